@@ -1,0 +1,129 @@
+package lab
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"net/http"
+	"os"
+	"strings"
+
+	"github.com/tidwall/gjson"
+)
+
+const auditPolicy = `apiVersion: audit.k8s.io/v1
+kind: Policy
+omitStages: [ResponseStarted, ResponseComplete]
+rules:
+  - {level: Metadata, users: [subject, reader]}
+  - {level: None}
+`
+
+func (l *Lab) startCluster(ctx context.Context) error {
+	clientPort, err1 := FreePort()
+	peerPort, err2 := FreePort()
+	apiPort, err3 := FreePort()
+	if err := errors.Join(err1, err2, err3); err != nil {
+		return err
+	}
+	l.URL, l.Kubeconfig = "https://127.0.0.1:"+apiPort, l.file("kubeconfig")
+	if err := l.writeClusterFiles(); err != nil {
+		return err
+	}
+	clients, peers := "http://127.0.0.1:"+clientPort, "http://127.0.0.1:"+peerPort
+	etcd, err := spawnTool(l.Dir, "etcd", nil, "--data-dir=etcd", "--unsafe-no-fsync",
+		"--listen-client-urls="+clients, "--advertise-client-urls="+clients,
+		"--listen-peer-urls="+peers, "--initial-advertise-peer-urls="+peers, "--initial-cluster=default="+peers)
+	if err != nil {
+		return err
+	}
+	l.stops = append(l.stops, etcd.stop, l.StopAPIServer)
+	l.apiServerArgs = []string{
+		"--etcd-servers=" + clients, "--secure-port=" + apiPort, "--bind-address=127.0.0.1",
+		"--advertise-address=127.0.0.1", "--endpoint-reconciler-type=none", "--service-cluster-ip-range=10.96.0.0/16",
+		"--tls-cert-file=server.crt", "--tls-private-key-file=server.key", "--client-ca-file=ca.crt",
+		"--token-auth-file=tokens.csv", "--authorization-mode=RBAC", "--disable-admission-plugins=ServiceAccount",
+		"--service-account-issuer=" + l.URL, "--service-account-key-file=server.key",
+		"--service-account-signing-key-file=server.key", "--audit-policy-file=audit.yaml", "--audit-log-path=audit.log",
+	}
+	return l.StartAPIServer(ctx)
+}
+
+func (l *Lab) writeClusterFiles() (err error) {
+	if l.CA, err = NewAuthority(); err != nil {
+		return err
+	}
+	l.api = newAPI(l.URL, l.CA)
+	server, err := l.CA.Issue("kube-apiserver")
+	if err != nil {
+		return err
+	}
+	return writeFiles(l.Dir, map[string]string{
+		"ca.crt":     l.CA.PEM,
+		"server.crt": server.Certificate,
+		"server.key": server.Key,
+		"tokens.csv": "admin,admin,1,system:masters\nsubject,subject,2,system:masters\nreader,reader,3,readers\n",
+		"audit.yaml": auditPolicy,
+		"kubeconfig": l.KubeconfigText(l.URL, Subject),
+	})
+}
+
+// KubeconfigText returns a kubeconfig whose context, lab, reaches server as user and trusts the lab's authority.
+func (l *Lab) KubeconfigText(server, user string) string {
+	return fmt.Sprintf(`apiVersion: v1
+kind: Config
+current-context: lab
+clusters:
+  - name: lab
+    cluster:
+      server: %s
+      certificate-authority: %q
+users:
+  - name: lab
+    user:
+      token: %s
+contexts:
+  - name: lab
+    context:
+      cluster: lab
+      user: lab
+`, server, l.file("ca.crt"), user)
+}
+
+// StartAPIServer starts the API server again after StopAPIServer, with the same data and address.
+func (l *Lab) StartAPIServer(ctx context.Context) (err error) {
+	if l.apiServer, err = spawnTool(l.Dir, "kube-apiserver", nil, l.apiServerArgs...); err != nil {
+		return err
+	}
+	return l.apiServer.await(ctx, func() bool {
+		_, notReady := l.Call(http.MethodGet, "/readyz", nil)
+		_, noNamespace := l.Call(http.MethodGet, "/api/v1/namespaces/default", nil)
+		return notReady == nil && noNamespace == nil
+	})
+}
+
+// StopAPIServer kills the API server, as a crash would.
+func (l *Lab) StopAPIServer() {
+	if l.apiServer != nil {
+		l.apiServer.stop()
+		l.apiServer = nil
+	}
+}
+
+// Requests lists what Subject and Reader have asked in a namespace, each as a verb and a resource.
+func (l *Lab) Requests(namespace string) ([]string, error) {
+	log, err := os.ReadFile(l.file("audit.log"))
+	if errors.Is(err, os.ErrNotExist) {
+		return nil, nil
+	}
+	var requests []string
+	for line := range strings.Lines(string(log)) {
+		if entry := gjson.Parse(line); namespace == AllNamespaces || entry.Get("objectRef.namespace").Str == namespace {
+			requests = append(requests, entry.Get("verb").Str+" "+entry.Get("objectRef.resource").Str)
+		}
+	}
+	return requests, err
+}
+
+// AllNamespaces makes Requests list every request, discovery included.
+const AllNamespaces = "*"

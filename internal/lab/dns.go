@@ -1,0 +1,102 @@
+package lab
+
+import (
+	"net"
+	"slices"
+	"strconv"
+	"strings"
+	"sync"
+	"time"
+
+	"github.com/miekg/dns"
+)
+
+// DNSServer is an embedded NameServer that is authoritative for every name, and never asks another server.
+type DNSServer struct {
+	NameServer
+	server  *dns.Server
+	mutex   sync.Mutex
+	records []dns.RR
+}
+
+func startDNS() (*DNSServer, error) {
+	socket, err := net.ListenPacket("udp", "127.0.0.1:0")
+	if err != nil {
+		return nil, err
+	}
+	s := &DNSServer{NameServer: NameServer{strconv.Itoa(socket.LocalAddr().(*net.UDPAddr).Port), newSecret()}}
+	started := make(chan error, 2)
+	s.server = &dns.Server{
+		PacketConn: socket,
+		UDPSize:    dns.MaxMsgSize,
+		Handler:    dns.HandlerFunc(s.serve),
+		TsigSecret: map[string]string{keyName: s.Secret},
+		// The default refuses updates.
+		MsgAcceptFunc:     func(dns.Header) dns.MsgAcceptAction { return dns.MsgAccept },
+		NotifyStartedFunc: func() { started <- nil },
+	}
+	go func() { started <- s.server.ActivateAndServe() }()
+	return s, <-started
+}
+
+func (s *DNSServer) stop() { _ = s.server.Shutdown() }
+
+// Add puts in a record, written as a line of a zone file.
+func (s *DNSServer) Add(line string) error {
+	record, err := dns.NewRR(line)
+	if err == nil {
+		s.mutex.Lock()
+		defer s.mutex.Unlock()
+		s.update(record)
+	}
+	return err
+}
+
+func (s *DNSServer) serve(writer dns.ResponseWriter, request *dns.Msg) {
+	s.mutex.Lock()
+	defer s.mutex.Unlock()
+	reply := new(dns.Msg).SetReply(request)
+	reply.Authoritative = true
+	signed := request.IsTsig() != nil && writer.TsigStatus() == nil
+	switch {
+	case len(request.Question) != 1:
+		reply.Rcode = dns.RcodeFormatError
+	case request.Opcode == dns.OpcodeQuery:
+		s.answer(request.Question[0], reply)
+	case request.Opcode != dns.OpcodeUpdate || !signed:
+		reply.Rcode = dns.RcodeRefused
+	default:
+		for _, record := range request.Ns {
+			s.update(record)
+		}
+	}
+	if signed {
+		reply.SetTsig(keyName, dns.HmacSHA256, 300, time.Now().Unix())
+	}
+	_ = writer.WriteMsg(reply)
+}
+
+func (s *DNSServer) answer(question dns.Question, reply *dns.Msg) {
+	reply.Rcode = dns.RcodeNameError
+	for _, record := range s.records {
+		if header := record.Header(); strings.EqualFold(header.Name, question.Name) {
+			reply.Rcode = dns.RcodeSuccess
+			if header.Rrtype == question.Qtype {
+				reply.Answer = append(reply.Answer, record)
+			}
+		}
+	}
+}
+
+// update applies one change. RFC 2136 marks it by class: ANY removes a set, NONE one record, and IN adds one.
+func (s *DNSServer) update(change dns.RR) {
+	header := change.Header()
+	s.records = slices.DeleteFunc(s.records, func(record dns.RR) bool {
+		sameSet := strings.EqualFold(record.Header().Name, header.Name) &&
+			(header.Rrtype == dns.TypeANY || record.Header().Rrtype == header.Rrtype)
+		return sameSet && (header.Class == dns.ClassANY || valueOf(record) == valueOf(change))
+	})
+	if header.Class == dns.ClassINET {
+		s.records = append(s.records, change)
+	}
+}

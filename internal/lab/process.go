@@ -1,0 +1,107 @@
+package lab
+
+import (
+	"context"
+	"fmt"
+	"io"
+	"net"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"strconv"
+	"time"
+)
+
+// tether runs a server until its own stdin closes, which happens however this process ends, even by SIGKILL.
+const tether = `trap '' INT TERM HUP; exec 3<&0
+"$@" </dev/null 3<&- & server=$!
+{ read -r _ <&3; kill -9 $server; } & watcher=$!
+wait $server; kill -9 $watcher`
+
+// process is a server that cannot outlive this process.
+type process struct {
+	name, log string
+	leash     io.WriteCloser
+	ended     chan struct{}
+}
+
+func spawn(dir, program string, env []string, args ...string) (*process, error) {
+	p := &process{name: filepath.Base(program), ended: make(chan struct{})}
+	p.log = filepath.Join(dir, p.name+".log")
+	log, err := os.OpenFile(p.log, os.O_CREATE|os.O_WRONLY|os.O_APPEND, 0o600)
+	if err != nil {
+		return nil, err
+	}
+	defer func() { _ = log.Close() }()
+	command := exec.Command("sh", append([]string{"-c", tether, p.name, program}, args...)...)
+	command.Dir, command.Stdout, command.Stderr, command.Env = dir, log, log, append(os.Environ(), env...)
+	return p, p.start(command)
+}
+
+func spawnTool(dir, name string, env []string, args ...string) (*process, error) {
+	program, err := Tool(name)
+	if err != nil {
+		return nil, err
+	}
+	return spawn(dir, program, env, args...)
+}
+
+func (p *process) start(command *exec.Cmd) (err error) {
+	if p.leash, err = command.StdinPipe(); err != nil {
+		return err
+	}
+	if err := command.Start(); err != nil {
+		return err
+	}
+	go func() {
+		_ = command.Wait()
+		close(p.ended)
+	}()
+	return nil
+}
+
+func (p *process) stop() {
+	_ = p.leash.Close()
+	<-p.ended
+}
+
+// await polls until the server is ready. If it never is, it stops it and returns the end of its log.
+func (p *process) await(ctx context.Context, ready func() bool) error {
+	ctx, cancel := context.WithTimeout(ctx, 2*time.Minute)
+	defer cancel()
+	for !ready() {
+		select {
+		case <-time.After(50 * time.Millisecond):
+			continue
+		case <-p.ended:
+		case <-ctx.Done():
+		}
+		p.stop()
+		log, _ := os.ReadFile(p.log)
+		return fmt.Errorf("%s did not become ready:\n%s", p.name, log[max(len(log)-2000, 0):])
+	}
+	return nil
+}
+
+// startJanitor removes the lab's folder if this process ends without Stop.
+func (l *Lab) startJanitor(context.Context) error {
+	janitor := &process{ended: make(chan struct{})}
+	script := `trap '' INT TERM HUP; read -r _ || { sleep 1; rm -rf "$0"; }`
+	if err := janitor.start(exec.Command("sh", "-c", script, l.Dir)); err != nil {
+		return err
+	}
+	l.stops = append(l.stops, func() {
+		_, _ = io.WriteString(janitor.leash, "\n")
+		janitor.stop()
+	})
+	return nil
+}
+
+// FreePort returns a loopback port on which nothing listens.
+func FreePort() (string, error) {
+	listener, err := net.Listen("tcp", "127.0.0.1:0")
+	if err != nil {
+		return "", err
+	}
+	return strconv.Itoa(listener.Addr().(*net.TCPAddr).Port), listener.Close()
+}
