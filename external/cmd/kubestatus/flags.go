@@ -1,0 +1,148 @@
+package main
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/spf13/cobra"
+	"github.com/spf13/pflag"
+	"k8s.io/client-go/tools/clientcmd"
+
+	"github.com/kubestatus/kubestatus/external/protocol"
+)
+
+// waitFlags is the flags of "kubestatus wait" that are not simply a query key.
+type waitFlags struct {
+	output     string
+	quiet      bool
+	awaited    []string
+	kubeconfig string
+	overrides  clientcmd.ConfigOverrides
+}
+
+func flagName(key string) string {
+	return strings.ReplaceAll(strings.TrimSuffix(key, "."), "_", "-")
+}
+
+func (f *waitFlags) register(cmd *cobra.Command) {
+	set := cmd.Flags()
+	set.SortFlags = false
+	set.SetNormalizeFunc(func(_ *pflag.FlagSet, name string) pflag.NormalizedName { return pflag.NormalizedName(flagName(name)) })
+	set.StringP(protocol.KeyNamespace, "n", "", "The object's namespace (default: the context's)")
+	set.StringP(protocol.KeySelector, "l", "", "A label selector that matches one object, instead of a name")
+	set.String(protocol.KeyAPIVersion, "", "The kind's group/version; with it, a CRD that is not installed yet is waited for")
+	set.StringVarP(&f.output, "output", "o", "json", "What to print: json, one result `key` such as ip, or jsonpath=PATH")
+	set.StringSlice(protocol.KeyAddress, nil, "Addresses to wait for: "+strings.Join(words(protocol.Addresses()), ", "))
+	set.String(protocol.KeyAddressPath, "", "The `path` of the addresses, if they are not in the usual place")
+	set.String(protocol.KeyScope, "auto", "Which addresses count: "+strings.Join(words(protocol.Scopes()), ", "))
+	set.StringArrayVar(&f.awaited, "for", nil, "As in kubectl: create, condition=Ready or jsonpath='{.status.phase}'=Running")
+	set.StringArray(protocol.PrefixField, nil, "Wait for a value and return it, as `NAME=PATH`")
+	set.StringArray(protocol.PrefixMatch, nil, "A field must also match, as `NAME=REGEXP`")
+	set.StringArray(protocol.PrefixFail, nil, "Fail at once if a field matches, as `NAME=REGEXP`")
+	set.StringSlice(protocol.KeyCondition, nil, "Conditions that must all hold, such as Ready,Stalled=False")
+	set.StringSlice(protocol.KeyFailCondition, nil, "Conditions that fail the wait at once, such as Failed")
+	set.Bool(protocol.KeyCheckGeneration, true, "Ignore a status that describes an earlier generation")
+	set.String(protocol.KeySettle, "", "How long the values must stay the same, as a `duration`")
+	set.Bool(protocol.KeyResolve, false, "Also wait until the host names resolve, and add their IPs")
+	set.String(protocol.KeyResolver, "", "The DNS server for --resolve, as `host:port`")
+	set.String(protocol.KeyProbe, "", "Also wait until this `URL` answers: http://{address}/healthz or tcp://{address}:5432")
+	set.String(protocol.KeyProbeHost, "", "The Host header and TLS `name` of the probe")
+	set.String(protocol.KeyTimeout, "10m", "How long to wait, as a `duration`; 0 looks once")
+	set.BoolVarP(&f.quiet, "quiet", "q", false, "Show no progress")
+	bindKubectlFlags(cmd, f)
+
+	for name, choices := range map[string][]string{
+		protocol.KeyAddress: words(protocol.Addresses()),
+		protocol.KeyScope:   words(protocol.Scopes()),
+		"output":            append(protocol.ResultKeys(), "json"),
+	} {
+		_ = cmd.RegisterFlagCompletionFunc(name, cobra.FixedCompletions(choices, cobra.ShellCompDirectiveNoFileComp))
+	}
+}
+
+func words[T ~string](values []T) []string {
+	var texts []string
+	for _, value := range values {
+		texts = append(texts, string(value))
+	}
+	return texts
+}
+
+// query returns the query that the command line spells, and the result key to print, or "" for all.
+func (f *waitFlags) query(cmd *cobra.Command, args []string) (values map[string]string, key string, err error) {
+	values = map[string]string{}
+	switch {
+	case len(args) == 1:
+		values[protocol.KeyKind], values[protocol.KeyName], _ = strings.Cut(args[0], "/")
+	case len(args) == 2 && !strings.Contains(args[0], "/"):
+		values[protocol.KeyKind], values[protocol.KeyName] = args[0], args[1]
+	default:
+		return nil, "", errors.New("name one object, as in 'kubestatus wait svc/web'; see 'kubestatus wait --help'")
+	}
+	for _, key := range protocol.WaitKeys() {
+		if flag := cmd.Flags().Lookup(key); flag != nil && flag.Changed {
+			values[key] = flag.Value.String()
+			if list, ok := flag.Value.(pflag.SliceValue); ok {
+				values[key] = strings.Join(list.GetSlice(), ",")
+			}
+		}
+	}
+	for _, prefix := range protocol.FieldPrefixes() {
+		if err := addNamed(values, prefix, cmd.Flags().Lookup(prefix).Value.(pflag.SliceValue).GetSlice()); err != nil {
+			return nil, "", err
+		}
+	}
+	for i, awaited := range f.awaited {
+		if err := addKubectlFor(values, awaited, fmt.Sprintf("for%d", i+1)); err != nil {
+			return nil, "", err
+		}
+	}
+	key, err = askForOutput(values, strings.TrimSpace(f.output))
+	return values, key, err
+}
+
+func addNamed(values map[string]string, prefix string, pairs []string) error {
+	for _, pair := range pairs {
+		name, value, _ := strings.Cut(pair, "=")
+		key := prefix + strings.TrimSpace(name)
+		if key == prefix || value == "" {
+			return fmt.Errorf("--%s takes NAME=VALUE, not %q", flagName(prefix), pair)
+		}
+		if _, twice := values[key]; twice {
+			return fmt.Errorf("--%s names %s twice", flagName(prefix), name)
+		}
+		values[key] = value
+	}
+	return nil
+}
+
+func addToList(values map[string]string, key, item string) {
+	values[key] = strings.TrimPrefix(values[key]+","+item, ",")
+}
+
+// askForOutput makes what -o prints part of the wait, so that it is never empty.
+func askForOutput(values map[string]string, output string) (key string, err error) {
+	if path, ok := strings.CutPrefix(output, "jsonpath="); ok && strings.TrimSpace(path) != "" {
+		output = "jsonpath"
+		values[protocol.PrefixField+output] = path
+	}
+	if values[protocol.PrefixField+output] != "" {
+		if values[protocol.PrefixFail+output] != "" && values[protocol.PrefixMatch+output] == "" {
+			values[protocol.PrefixMatch+output] = "*"
+		}
+		return output, nil
+	}
+	output = strings.ToLower(output)
+	if address, needed := protocol.AddressFor(output); needed {
+		addToList(values, protocol.KeyAddress, string(address))
+	}
+	switch {
+	case output == "json":
+		return "", nil
+	case slices.Contains(protocol.ResultKeys(), output):
+		return output, nil
+	}
+	return "", fmt.Errorf("-o %s is not json, jsonpath=PATH, a field's name or one of %s", output, strings.Join(protocol.ResultKeys(), ", "))
+}

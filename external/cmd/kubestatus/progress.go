@@ -1,0 +1,84 @@
+package main
+
+import (
+	"fmt"
+	"io"
+	"os"
+	"sync"
+	"time"
+
+	"golang.org/x/term"
+)
+
+// progress shows a wait as one live line on a terminal, and as a line for each change elsewhere.
+type progress struct {
+	out     io.Writer
+	live    bool
+	started time.Time
+
+	mutex    sync.Mutex
+	state    string
+	ticker   *time.Timer
+	finished bool
+}
+
+func newProgress(out io.Writer) *progress {
+	return &progress{out: out, live: isTerminal(out) && os.Getenv("TERM") != "dumb", started: time.Now()}
+}
+
+// State shows how the wait stands.
+func (p *progress) State(line string) {
+	p.update(func() {
+		p.state = line
+		if !p.live {
+			p.print("Waiting: " + line + "\n")
+		}
+	})
+}
+
+// Note adds a line that stays.
+func (p *progress) Note(line string) {
+	p.update(func() { p.print(line + "\n") })
+}
+
+func (p *progress) finish(held bool) {
+	p.update(func() {
+		p.finished = true
+		if held && p.state != "" {
+			p.print(fmt.Sprintf("Ready after %s.\n", p.elapsed()))
+		}
+	})
+}
+
+// update takes the live line away for the change, and draws it again.
+func (p *progress) update(change func()) {
+	p.mutex.Lock()
+	defer p.mutex.Unlock()
+	if p.finished {
+		return
+	}
+	if p.ticker != nil {
+		p.ticker.Stop()
+		p.print("\r\x1b[K")
+	}
+	change()
+	if p.live && p.state != "" && !p.finished {
+		p.print(p.fitted(fmt.Sprintf("[%s] %s", p.elapsed(), p.state)))
+		p.ticker = time.AfterFunc(time.Second-time.Since(p.started)%time.Second, func() { p.update(func() {}) })
+	}
+}
+
+// fitted cuts the line to the terminal's width, since one that wraps cannot be redrawn.
+func (p *progress) fitted(line string) string {
+	if file, ok := p.out.(*os.File); ok {
+		if width, _, err := term.GetSize(int(file.Fd())); err == nil && width > 4 && len([]rune(line)) >= width {
+			return string([]rune(line)[:width-4]) + "..."
+		}
+	}
+	return line
+}
+
+func (p *progress) elapsed() time.Duration { return time.Since(p.started).Round(time.Second) }
+
+// print ignores errors: a closed stderr is no reason to end the wait.
+func (p *progress) print(text string) { _, _ = io.WriteString(p.out, text) }

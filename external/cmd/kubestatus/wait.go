@@ -1,0 +1,104 @@
+package main
+
+import (
+	"cmp"
+	"io"
+	"strings"
+
+	"github.com/spf13/cobra"
+	"k8s.io/client-go/tools/clientcmd"
+
+	"github.com/kubestatus/kubestatus/external/internal/cluster"
+	"github.com/kubestatus/kubestatus/external/internal/schema"
+	"github.com/kubestatus/kubestatus/external/protocol"
+)
+
+const waitExamples = `  # A load balancer's IP
+  kubestatus wait svc/web -n prod -o ip
+
+  # An Ingress's host name, once it resolves
+  kubestatus wait ingress web --resolve -o hostname
+
+  # The Service that a Gateway's controller made, as JSON
+  kubestatus wait svc -l gateway.networking.k8s.io/gateway-name=web
+
+  # A custom resource's field, once it is Ready
+  kubestatus wait certificate/web --for=condition=Ready -o jsonpath='{.status.notAfter}'
+
+  # A Job, failing as soon as it does
+  kubestatus wait job/migrate --condition Complete --fail-condition Failed --timeout 5m`
+
+func newWaitCommand() *cobra.Command {
+	flags := &waitFlags{}
+	cmd := &cobra.Command{
+		Use:   "wait (KIND/NAME | KIND NAME | KIND -l SELECTOR)",
+		Short: "Wait for an object's address, field or condition, and print it",
+		Long: `Wait until an object has what the flags ask for, then print the result as JSON, or the one key that -o names.
+A Service, Ingress or Gateway with nothing else asked is awaited for any address. Credentials are found as kubectl finds them.`,
+		Example:           waitExamples,
+		ValidArgsFunction: completeKind,
+		RunE:              func(cmd *cobra.Command, args []string) error { return runWait(cmd, args, flags) },
+	}
+	flags.register(cmd)
+	return cmd
+}
+
+func runWait(cmd *cobra.Command, args []string, flags *waitFlags) error {
+	values, key, err := flags.query(cmd, args)
+	if err != nil {
+		return err
+	}
+	rules, err := compile(values)
+	if err != nil {
+		return wrongQuery(err)
+	}
+	access, namespace, err := cluster.KubectlAccess(flags.kubeconfig, &flags.overrides)
+	if err != nil {
+		return err
+	}
+	if strings.TrimSpace(values[protocol.KeyNamespace]) == "" {
+		rules.Namespace = cmp.Or(namespace, rules.Namespace)
+	}
+	stderr := cmd.ErrOrStderr()
+	if flags.quiet {
+		stderr = io.Discard
+	}
+	progress := newProgress(stderr)
+	j, err := newJob(rules, access, cluster.Options{PluginSays: progress.Note})
+	if err != nil {
+		return err
+	}
+	defer j.close()
+	result, err := j.waitWith(cmd.Context(), progress)
+	switch {
+	case err != nil:
+		return err
+	case key == "":
+		return printJSON(cmd.OutOrStdout(), result, "  ")
+	}
+	return printLine(cmd.OutOrStdout(), result[key])
+}
+
+func completeKind(_ *cobra.Command, args []string, _ string) ([]string, cobra.ShellCompDirective) {
+	var kinds []string
+	if len(args) == 0 {
+		for _, kind := range schema.BuiltInKinds() {
+			kinds = append(kinds, kind.Plural)
+		}
+	}
+	return kinds, cobra.ShellCompDirectiveNoFileComp
+}
+
+// bindKubectlFlags adds kubectl's own connection flags.
+func bindKubectlFlags(cmd *cobra.Command, flags *waitFlags) {
+	cmd.Flags().StringVar(&flags.kubeconfig, "kubeconfig", "", "Path to the kubeconfig file to use")
+	names := clientcmd.RecommendedConfigOverrideFlags("")
+	// The namespace is a query key, and a request timeout would cut watches.
+	names.ContextOverrideFlags.Namespace.LongName, names.Timeout.LongName = "", ""
+	names.ClusterOverrideFlags.DisableCompression.LongName = ""
+	names.ClusterOverrideFlags.APIServer.ShortName = "s"
+	clientcmd.BindOverrideFlags(&flags.overrides, cmd.Flags(), names)
+	_ = cmd.RegisterFlagCompletionFunc("context", func(*cobra.Command, []string, string) ([]string, cobra.ShellCompDirective) {
+		return cluster.KubectlContexts(flags.kubeconfig), cobra.ShellCompDirectiveNoFileComp
+	})
+}

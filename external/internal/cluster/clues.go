@@ -1,0 +1,82 @@
+package cluster
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"net/url"
+	"slices"
+	"strings"
+
+	"github.com/kubestatus/kubestatus/external/internal/schema"
+	"github.com/kubestatus/kubestatus/external/internal/status"
+	"github.com/kubestatus/kubestatus/external/protocol"
+)
+
+// pageLimit bounds each list that only explains a failure.
+const pageLimit = "500"
+
+const metadataOnly = "application/json;as=PartialObjectMetadataList;g=meta.k8s.io;v=v1,"
+
+// Schema returns the kind's schema as the server publishes it.
+func (c *Client) Schema(ctx context.Context, kind schema.Kind) (schema.Schema, bool) {
+	document, err := c.get(ctx, request{path: "/openapi/v3" + groupPath(kind.Group, kind.Version)})
+	if err != nil {
+		return schema.Schema{}, false
+	}
+	return schema.FromOpenAPI(kind, []byte(document.Raw))
+}
+
+// Neighbours returns hints for an object that is not found: what its namespace does hold, and where else it is.
+func (t *Target) Neighbours(ctx context.Context) []string {
+	var hints []string
+	page, err := t.list(ctx, request{t.path(t.kind, t.query.Namespace), url.Values{"limit": {pageLimit}}, metadataOnly})
+	if err != nil {
+		return nil
+	}
+	names := texts(page.Get("items.#.metadata.name"))
+	place := "The cluster"
+	if t.kind.Namespaced {
+		place = "Namespace " + t.query.Namespace
+	}
+	switch near := nearNames(t.query.Name, names); {
+	case len(near) > 0:
+		hints = append(hints, "Near names: "+status.ListOf(near))
+	case len(names) > 0:
+		hints = append(hints, fmt.Sprintf("%s has these %s: %s", place, t.kind.Plural, status.ListOf(names)))
+	default:
+		hints = append(hints, fmt.Sprintf("%s has no %s.", place, t.kind.Plural))
+	}
+	if !t.kind.Namespaced {
+		return hints
+	}
+	everywhere := t.request()
+	everywhere.path, everywhere.accept = t.path(t.kind, ""), metadataOnly
+	everywhere.params.Set("limit", "20")
+	if page, err = t.list(ctx, everywhere); err == nil {
+		others := slices.DeleteFunc(texts(page.Get("items.#.metadata.namespace")), func(ns string) bool { return ns == t.query.Namespace })
+		if len(others) > 0 {
+			hints = append(hints, "Other namespaces that have one: "+status.ListOf(slices.Compact(others)))
+		}
+	}
+	return hints
+}
+
+// nearNames ranks a misspelling first, then names by how much of the wanted one they hold, as Helm's prefixed ones do.
+func nearNames(wanted string, names []string) []string {
+	misspelled := protocol.Nearest(wanted, names)
+	closeness := map[string]int{}
+	for _, name := range names {
+		for word := range strings.FieldsFuncSeq(strings.ToLower(wanted), func(r rune) bool { return r == '-' || r == '.' }) {
+			if strings.Contains(name, word) {
+				closeness[name] += len(word)
+			}
+		}
+		if name == misspelled {
+			closeness[name] += len(wanted)
+		}
+	}
+	near := slices.DeleteFunc(slices.Clone(names), func(name string) bool { return 2*closeness[name] < len(wanted) || wanted == "" })
+	slices.SortStableFunc(near, func(a, b string) int { return cmp.Compare(closeness[b], closeness[a]) })
+	return near[:min(len(near), 5)]
+}

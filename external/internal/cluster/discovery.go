@@ -1,0 +1,107 @@
+package cluster
+
+import (
+	"context"
+	"net/http"
+	"slices"
+	"strings"
+
+	"github.com/tidwall/gjson"
+
+	"github.com/kubestatus/kubestatus/external/internal/schema"
+)
+
+// aggregated asks for every group's kinds in one reply. Kubernetes 1.29 has it only as v2beta1.
+const aggregated = "application/json;g=apidiscovery.k8s.io;v=v2;as=APIGroupDiscoveryList," +
+	"application/json;g=apidiscovery.k8s.io;v=v2beta1;as=APIGroupDiscoveryList,"
+
+func groupPath(group, version string) string {
+	if group == "" {
+		return "/api/" + version
+	}
+	return "/apis/" + group + "/" + version
+}
+
+// kindsAt lists the kinds of one group and version, of which there are none if it is not served.
+func (c *Client) kindsAt(ctx context.Context, group, version string) ([]schema.Kind, error) {
+	reply, err := c.get(ctx, request{path: groupPath(group, version)})
+	if hasCode(err, http.StatusNotFound) {
+		return nil, nil
+	} else if err != nil {
+		return nil, err
+	}
+	c.answered.Store(true)
+	var kinds []schema.Kind
+	for _, resource := range reply.Get("resources").Array() {
+		kinds = appendKind(kinds, resource, schema.Kind{
+			Group: group, Version: version, Name: resource.Get("kind").Str, Plural: resource.Get("name").Str,
+			Namespaced: resource.Get("namespaced").Bool(),
+		})
+	}
+	return kinds, nil
+}
+
+// allKinds lists every kind at every version: the core group first, and within a group the preferred version first.
+func (c *Client) allKinds(ctx context.Context) ([]schema.Kind, error) {
+	kinds, err := c.kindsAt(ctx, "", "v1")
+	if err != nil {
+		return nil, err
+	}
+	reply, err := c.get(ctx, request{path: "/apis", accept: aggregated})
+	if err != nil {
+		return nil, err
+	}
+	if !reply.Get("items").Exists() && !reply.Get("groups").Exists() {
+		return nil, c.notKubernetes()
+	}
+	for _, group := range reply.Get("items").Array() {
+		for _, version := range group.Get("versions").Array() {
+			for _, resource := range version.Get("resources").Array() {
+				kinds = appendKind(kinds, resource, schema.Kind{
+					Group: group.Get("metadata.name").Str, Version: version.Get("version").Str,
+					Name: resource.Get("responseKind.kind").Str, Plural: resource.Get("resource").Str,
+					Namespaced: resource.Get("scope").Str == "Namespaced",
+				})
+			}
+		}
+	}
+	// A server or proxy that cannot aggregate names only the groups.
+	for _, group := range reply.Get("groups").Array() {
+		for _, version := range group.Get("versions.#.version").Array() {
+			served, err := c.kindsAt(ctx, group.Get("name").Str, version.Str)
+			// An add-on's API that is down must not hide all the others.
+			if err != nil && !hasCode(err, http.StatusServiceUnavailable) {
+				return nil, err
+			}
+			kinds = append(kinds, served...)
+		}
+	}
+	return kinds, nil
+}
+
+// appendKind leaves out subresources, and kinds such as TokenReview that cannot be read.
+func appendKind(kinds []schema.Kind, resource gjson.Result, kind schema.Kind) []schema.Kind {
+	verbs := resource.Get("verbs")
+	if strings.Contains(kind.Plural, "/") || verbs.Exists() && !slices.Contains(texts(verbs), "get") {
+		return kinds
+	}
+	kind.ShortNames = texts(resource.Get("shortNames"))
+	return append(kinds, kind)
+}
+
+func texts(list gjson.Result) []string {
+	var items []string
+	for _, item := range list.Array() {
+		items = append(items, item.Str)
+	}
+	return items
+}
+
+// isStarting reports whether the server says that it is not ready, as when it has yet to load its CRDs.
+func (c *Client) isStarting(ctx context.Context) bool {
+	body, err := c.open(ctx, request{path: "/readyz"}, &exchange{})
+	if err == nil {
+		_ = body.Close()
+	}
+	return hasCode(err, http.StatusInternalServerError)
+}

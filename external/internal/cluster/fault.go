@@ -1,0 +1,175 @@
+package cluster
+
+import (
+	"context"
+	"crypto/tls"
+	"errors"
+	"fmt"
+	"io"
+	"math"
+	"net"
+	"net/http"
+	"strings"
+	"syscall"
+	"time"
+
+	apierrors "k8s.io/apimachinery/pkg/api/errors"
+
+	"github.com/kubestatus/kubestatus/external/internal/status"
+)
+
+// How long a fault may last before the wait gives up.
+const (
+	// Grace covers new roles and new clusters, which take a moment.
+	Grace = 15 * time.Second
+	// Forever leaves it to the timeout.
+	Forever time.Duration = math.MaxInt64
+)
+
+// Fault is why the cluster gave no answer, in words for the user.
+type Fault struct {
+	// Problem is a clause, as in "the server refused the connection".
+	Problem string
+	// Hints are sentences that name the way out.
+	Hints []string
+	// Patience is how long to keep trying while this lasts; 0 means not at all.
+	Patience time.Duration
+	// RetryAfter is the pause that the server asked for.
+	RetryAfter time.Duration
+	// NotServed means that the cluster answered, and does not have the kind yet.
+	NotServed bool
+
+	code int
+	// aboutName is the object that a 404 is about, or "" if it is about the kind.
+	aboutName string
+}
+
+// Error returns the problem.
+func (f *Fault) Error() string { return f.Problem }
+
+// AsFault returns err as a *Fault. Any other error is taken to be passing.
+func AsFault(err error) *Fault {
+	if fault, ok := errors.AsType[*Fault](err); ok {
+		return fault
+	}
+	return &Fault{Problem: err.Error(), Patience: Forever}
+}
+
+func hasCode(err error, code int) bool {
+	return err != nil && AsFault(err).code == code
+}
+
+var errNotKubernetes = errors.New("the server's reply is not Kubernetes JSON")
+
+// explain turns any error of a request into a *Fault.
+func (c *Client) explain(err error, x *exchange) *Fault {
+	if refusal, ok := errors.AsType[*apierrors.StatusError](err); ok {
+		fault := c.explainStatus(int(refusal.ErrStatus.Code), refusal.ErrStatus.Message, x)
+		if details := refusal.ErrStatus.Details; details != nil {
+			fault.aboutName = details.Name
+			fault.RetryAfter = max(fault.RetryAfter, time.Duration(details.RetryAfterSeconds)*time.Second)
+		}
+		if apierrors.IsUnexpectedServerError(err) && fault.code >= http.StatusInternalServerError {
+			// The body is a proxy's page, not the API server's explanation.
+			fault.Problem = answered(fault.code, "")
+		}
+		return fault
+	}
+	if fault := c.plugin.explain(err, x, c.answered.Load()); fault != nil {
+		return fault
+	}
+	if fault := explainTLS(err); fault != nil {
+		return fault
+	}
+	fault := &Fault{Problem: describeNetworkError(err), Patience: Forever}
+	if !c.answered.Load() {
+		fault.Patience = Grace
+		fault.Hints = []string{"Check the server's address, and that this machine can reach it (VPN, proxy_url, allowed networks)."}
+	}
+	return fault
+}
+
+func (c *Client) explainStatus(code int, message string, x *exchange) *Fault {
+	fault := &Fault{Problem: answered(code, message), Patience: Forever, RetryAfter: time.Duration(x.retryAfter.Load()), code: code}
+	switch {
+	case code == http.StatusUnauthorized:
+		fault.Problem, fault.Patience = "the server rejected the credentials (401 Unauthorized)", 0
+		fault.Hints = append([]string{"Check that they are for this cluster and have not expired."}, c.plugin.said()...)
+		if c.refreshable {
+			fault.Patience = Grace
+		}
+	case code == http.StatusForbidden:
+		fault.Problem, fault.Patience = "it is forbidden: "+status.OneLine(message), Grace
+	case code == http.StatusNotFound, code < http.StatusBadRequest:
+		fault.Problem, fault.Patience = answered(code, ""), Grace
+		fault.Hints = []string{"Check that the address is a Kubernetes API server's."}
+		return fault
+	case code == http.StatusBadRequest, code == http.StatusMethodNotAllowed, code == http.StatusUnprocessableEntity:
+		fault.Patience = 0
+	}
+	if strings.HasPrefix(c.server, "http://") && fault.Patience != Forever {
+		fault.Hints = append(fault.Hints, "No credentials are sent to an http:// server; it is probably https://.")
+	}
+	c.answered.Store(true)
+	return fault
+}
+
+func answered(code int, message string) string {
+	problem := fmt.Sprintf("the server answered %d %s", code, http.StatusText(code))
+	if message != "" {
+		problem += ": " + status.OneLine(message)
+	}
+	return problem
+}
+
+func explainTLS(err error) *Fault {
+	if wrong, ok := errors.AsType[*tls.CertificateVerificationError](err); ok {
+		return &Fault{
+			Problem: "the server's certificate is not trusted: " + status.OneLine(strings.TrimPrefix(wrong.Err.Error(), "x509: ")),
+			Hints:   []string{"Check cluster_ca_certificate and tls_server_name, or their like in the kubeconfig."},
+		}
+	}
+	if _, alert, ok := strings.Cut(err.Error(), "remote error: tls: "); ok && strings.Contains(alert, "certificate") {
+		return &Fault{
+			Problem: "the server rejected the client certificate: " + alert,
+			Hints:   []string{"Check that the credentials are for this cluster and have not expired."},
+		}
+	}
+	if errors.Is(err, http.ErrSchemeMismatch) {
+		return &Fault{Problem: "the server does not speak TLS", Hints: []string{"Check the scheme and the port of its address."}}
+	}
+	return nil
+}
+
+func describeNetworkError(err error) string {
+	peer := "the server"
+	if operation, ok := errors.AsType[*net.OpError](err); ok && operation.Op == "proxyconnect" {
+		peer = "the proxy"
+	}
+	if errors.Is(err, errNotKubernetes) {
+		return errNotKubernetes.Error()
+	}
+	return DescribeNetworkError(peer, err)
+}
+
+// DescribeNetworkError says in a clause why peer could not be heard.
+func DescribeNetworkError(peer string, err error) string {
+	var lookup *net.DNSError
+	var network net.Error
+	text := err.Error()
+	switch {
+	case errors.As(err, &lookup):
+		return fmt.Sprintf("the name %s does not resolve", lookup.Name)
+	case errors.Is(err, syscall.ECONNREFUSED):
+		return peer + " refused the connection"
+	case errors.Is(err, errSilent), errors.Is(err, context.Canceled), errors.As(err, &network) && network.Timeout():
+		return peer + " did not answer"
+	case errors.Is(err, io.ErrUnexpectedEOF), errors.Is(err, io.EOF), errors.Is(err, syscall.ECONNRESET),
+		strings.Contains(text, "http2: "), strings.Contains(text, "stream error"):
+		return "the connection to " + peer + " was cut short"
+	}
+	for inner := err; inner != nil; inner = errors.Unwrap(inner) {
+		text = inner.Error()
+	}
+	return peer + " cannot be reached: " + status.OneLine(withoutPasswords(text))
+}

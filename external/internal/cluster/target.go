@@ -1,0 +1,228 @@
+package cluster
+
+import (
+	"context"
+	"fmt"
+	"net/http"
+	"net/url"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/tidwall/gjson"
+	"k8s.io/apimachinery/pkg/fields"
+	"k8s.io/apimachinery/pkg/labels"
+
+	"github.com/kubestatus/kubestatus/external/internal/schema"
+	"github.com/kubestatus/kubestatus/external/internal/status"
+	"github.com/kubestatus/kubestatus/external/protocol"
+)
+
+// pollingSpell is how long a refused verb is left alone. A server that has just restarted may refuse for a moment.
+const pollingSpell = 30 * time.Second
+
+// Target is the object that a query names, on one cluster.
+// List and Watch must not run at the same time as each other.
+type Target struct {
+	*Client
+	query    *protocol.Query
+	selector labels.Selector
+	kindName kindName
+	kind     schema.Kind
+	// rediscover is set while kind is unknown, or is no longer served.
+	rediscover              bool
+	noListTill, noWatchTill time.Time
+}
+
+// Snapshot is the matching objects at one moment.
+type Snapshot struct {
+	Objects []status.Object
+	// Version is where a watch can start, or "" if the objects can only be polled.
+	Version string
+}
+
+// Change is one event of a watch.
+type Change struct {
+	Object  status.Object
+	Deleted bool
+}
+
+// NewTarget checks the query's kind and selector. It makes no request.
+func NewTarget(client *Client, query *protocol.Query) (*Target, error) {
+	name, err := parseKindName(query.Kind, query.APIVersion)
+	if err != nil {
+		return nil, err
+	}
+	selector, err := labels.Parse(query.Selector)
+	if err != nil {
+		problem := fmt.Sprintf("%q is not a label selector, such as app=web,tier!=db", status.OneLine(query.Selector))
+		return nil, &protocol.Error{Key: protocol.KeySelector, Problem: problem}
+	}
+	t := &Target{Client: client, query: query, selector: selector, kindName: name, rediscover: true}
+	t.kind = schema.Kind{Name: name.word, Namespaced: true}
+	if found := name.matches(schema.BuiltInKinds()); len(found) > 0 {
+		t.kind, t.rediscover = found[0], false
+	}
+	return t, nil
+}
+
+// Kind returns the kind as far as it is known. Until the server has been asked, a custom kind has only a name.
+func (t *Target) Kind() schema.Kind { return t.kind }
+
+// List returns the matching objects as they are now, never from a cache.
+func (t *Target) List(ctx context.Context) (Snapshot, error) {
+	if !t.rediscover {
+		snapshot, err := t.read(ctx)
+		if !hasCode(err, http.StatusNotFound) {
+			return snapshot, err
+		}
+		t.rediscover = true
+	}
+	kind, err := t.discover(ctx, t.kindName)
+	if err != nil {
+		return Snapshot{}, err
+	}
+	// Keeping the group means that a CRD which goes away is waited for, and that no namesake takes its place.
+	t.kind, t.kindName.group, t.kindName.grouped, t.rediscover = kind, kind.Group, true, false
+	return t.read(ctx)
+}
+
+func (t *Target) read(ctx context.Context) (Snapshot, error) {
+	if time.Now().After(t.noListTill) {
+		snapshot, err := t.listAll(ctx)
+		if !isRefused(err) || t.query.Name == "" {
+			return snapshot, t.withRoleHint(err)
+		}
+	}
+	object, err := t.get(ctx, request{path: t.path(t.kind, t.query.Namespace) + "/" + t.query.Name})
+	var snapshot Snapshot
+	switch {
+	case err == nil && !object.Get("metadata.name").Exists():
+		return snapshot, t.notKubernetes()
+	case err == nil:
+		snapshot.Objects = t.appendMatch(nil, object.Raw)
+	case !hasCode(err, http.StatusNotFound) || AsFault(err).aboutName == "":
+		t.noListTill = time.Time{}
+		return snapshot, t.withRoleHint(err)
+	}
+	if time.Now().After(t.noListTill) {
+		t.noListTill = time.Now().Add(pollingSpell)
+	}
+	t.answered.Store(true)
+	return snapshot, nil
+}
+
+func (t *Target) listAll(ctx context.Context) (Snapshot, error) {
+	r := t.request()
+	if t.query.Name == "" {
+		r.params.Set("limit", "50")
+	}
+	var snapshot Snapshot
+	for {
+		page, err := t.list(ctx, r)
+		if err != nil {
+			return Snapshot{}, err
+		}
+		for _, item := range page.Get("items").Array() {
+			snapshot.Objects = t.appendMatch(snapshot.Objects, item.Raw)
+		}
+		metadata := page.Get("metadata")
+		if time.Now().After(t.noWatchTill) {
+			snapshot.Version = metadata.Get("resourceVersion").Str
+		}
+		// Two live objects already fail the wait, however many more there are.
+		if metadata.Get("continue").Str == "" || len(Live(snapshot.Objects)) > 1 {
+			return snapshot, nil
+		}
+		r.params.Set("continue", metadata.Get("continue").Str)
+	}
+}
+
+// Watch delivers each change after a snapshot's version, until the stream ends.
+func (t *Target) Watch(ctx context.Context, version string, deliver func(Change)) error {
+	err := t.watch(ctx, t.request(), version, func(document string, deleted bool) {
+		object := status.NewObject(document)
+		if deleted || t.matches(object) {
+			deliver(Change{object, deleted})
+		}
+	})
+	if isRefused(err) {
+		t.noWatchTill = time.Now().Add(pollingSpell)
+		return nil
+	}
+	if hasCode(err, http.StatusGone) || hasCode(err, http.StatusNotFound) {
+		return nil
+	}
+	return err
+}
+
+// Live returns the objects that are not being deleted.
+func Live(objects []status.Object) []status.Object {
+	return slices.DeleteFunc(slices.Clone(objects), func(object status.Object) bool { return object.Terminating })
+}
+
+func isRefused(err error) bool {
+	return hasCode(err, http.StatusForbidden) || hasCode(err, http.StatusMethodNotAllowed)
+}
+
+func (t *Target) request() request {
+	r := request{path: t.path(t.kind, t.query.Namespace), params: url.Values{}}
+	if t.query.Name != "" {
+		r.params.Set("fieldSelector", byName(t.query.Name))
+	} else {
+		r.params.Set("labelSelector", t.selector.String())
+	}
+	return r
+}
+
+func byName(name string) string {
+	return fields.OneTermEqualSelector("metadata.name", name).String()
+}
+
+// path is where the kind's objects are: in the namespace, or in all of them if it is "".
+func (t *Target) path(kind schema.Kind, namespace string) string {
+	path := groupPath(kind.Group, kind.Version)
+	if kind.Namespaced && namespace != "" {
+		path += "/namespaces/" + namespace
+	}
+	return path + "/" + kind.Plural
+}
+
+// appendMatch restores the kind that a list's items lack, so that a path reads the same from a list and a watch.
+func (t *Target) appendMatch(objects []status.Object, document string) []status.Object {
+	if rest, ok := strings.CutPrefix(document, "{"); ok && !gjson.Get(document, "kind").Exists() {
+		document = fmt.Sprintf(`{"apiVersion":%q,"kind":%q,%s`, t.kind.APIVersion(), t.kind.Name, rest)
+	}
+	if object := status.NewObject(document); t.matches(object) {
+		return append(objects, object)
+	}
+	return objects
+}
+
+// matches repeats the server's filter, because some aggregated APIs and proxies ignore selectors.
+func (t *Target) matches(object status.Object) bool {
+	if t.query.Name != "" {
+		return object.Name == t.query.Name
+	}
+	set := labels.Set{}
+	for name, value := range object.JSON.Get("metadata.labels").Map() {
+		set[name] = value.Str
+	}
+	return object.Name != "" && t.selector.Matches(set)
+}
+
+func (t *Target) withRoleHint(err error) error {
+	if !hasCode(err, http.StatusForbidden) {
+		return err
+	}
+	verbs, place := "get, list and watch", "with a ClusterRole"
+	if t.query.Name == "" {
+		verbs = "list and watch"
+	}
+	if t.kind.Namespaced {
+		place = "in namespace " + t.query.Namespace
+	}
+	fault := AsFault(err)
+	fault.Hints = append(fault.Hints, fmt.Sprintf("Grant %s on %s %s.", verbs, t.kind.Resource(), place))
+	return fault
+}

@@ -1,0 +1,153 @@
+package cluster
+
+import (
+	"bytes"
+	"context"
+	"errors"
+	"io"
+	"net/http"
+	"os"
+	"strconv"
+	"sync/atomic"
+	"syscall"
+	"time"
+
+	"github.com/hashicorp/go-retryablehttp"
+)
+
+const (
+	// silenceLimit is how long a connection may say nothing before it counts as dead.
+	silenceLimit = 10 * time.Second
+	// maxReplyBytes is far above any page that is asked for.
+	maxReplyBytes = 128 << 20
+)
+
+var errSilent = errors.New("the connection is silent")
+
+// exchange carries facts about one request between the client and its transport, past client-go.
+type exchange struct {
+	watch bool
+	// sent is set once the request has its credentials.
+	sent       atomic.Bool
+	retryAfter atomic.Int64
+}
+
+type exchangeKey struct{}
+
+// quickenPings makes HTTP/2 notice a dead connection in silenceLimit rather than 45 s. client-go has no other switch.
+func quickenPings() {
+	for _, name := range []string{"HTTP2_READ_IDLE_TIMEOUT_SECONDS", "HTTP2_PING_TIMEOUT_SECONDS"} {
+		if os.Getenv(name) == "" {
+			_ = os.Setenv(name, strconv.Itoa(int(silenceLimit.Seconds())/2))
+		}
+	}
+}
+
+type roundTripFunc func(*http.Request) (*http.Response, error)
+
+func (f roundTripFunc) RoundTrip(request *http.Request) (*http.Response, error) { return f(request) }
+
+func followNoRedirect(*http.Request, []*http.Request) error { return http.ErrUseLastResponse }
+
+// withRetries goes under client-go, whose own retries are off. It gives a single request a few quick tries, and
+// leaves watches and every longer pause to the wait's loop, which can say what it is waiting for.
+func withRetries(next http.RoundTripper, retries int) http.RoundTripper {
+	attempt := roundTripFunc(func(request *http.Request) (*http.Response, error) { return send(next, request) })
+	retrying := &retryablehttp.RoundTripper{Client: &retryablehttp.Client{
+		HTTPClient:   &http.Client{Transport: attempt, CheckRedirect: followNoRedirect},
+		RetryMax:     retries,
+		RetryWaitMin: 100 * time.Millisecond,
+		RetryWaitMax: 200 * time.Millisecond,
+		Backoff:      retryablehttp.DefaultBackoff,
+		CheckRetry:   isWorthRetrying,
+		ErrorHandler: retryablehttp.PassthroughErrorHandler,
+	}}
+	return roundTripFunc(func(request *http.Request) (*http.Response, error) {
+		if exchangeOf(request).watch {
+			return attempt(request)
+		}
+		return retrying.RoundTrip(request)
+	})
+}
+
+func exchangeOf(request *http.Request) *exchange {
+	if x, ok := request.Context().Value(exchangeKey{}).(*exchange); ok {
+		return x
+	}
+	return &exchange{}
+}
+
+func isWorthRetrying(ctx context.Context, response *http.Response, err error) (bool, error) {
+	if err != nil {
+		cut := errors.Is(err, io.ErrUnexpectedEOF) || errors.Is(err, io.EOF) || errors.Is(err, syscall.ECONNRESET)
+		return cut && ctx.Err() == nil, nil
+	}
+	return response.StatusCode >= http.StatusInternalServerError && response.Header.Get("Retry-After") == "", nil
+}
+
+// send makes one attempt and ends it if the connection goes silent.
+func send(next http.RoundTripper, request *http.Request) (*http.Response, error) {
+	x := exchangeOf(request)
+	x.sent.Store(true)
+	ctx, cancel := context.WithCancelCause(request.Context())
+	body := &watchedBody{cancel: cancel, alarm: time.AfterFunc(silenceLimit, func() { cancel(errSilent) })}
+	response, err := next.RoundTrip(request.WithContext(ctx))
+	if err != nil {
+		body.stop()
+		return nil, err
+	}
+	x.retryAfter.Store(int64(retryAfter(response.Header.Get("Retry-After"))))
+	body.ReadCloser, response.Body = response.Body, body
+	if x.watch && response.StatusCode == http.StatusOK {
+		if response.ProtoMajor >= 2 {
+			// Pings tell a quiet watch from a dead one. Over HTTP/1.1 nothing does, so a quiet one is renewed.
+			body.alarm.Stop()
+			body.alarm = nil
+		}
+		return response, nil
+	}
+	// Reading the whole reply here lets one that is cut short be tried again.
+	defer func() { _ = body.Close() }()
+	reply, err := io.ReadAll(io.LimitReader(body, maxReplyBytes))
+	if err != nil {
+		return nil, err
+	}
+	response.Body = io.NopCloser(bytes.NewReader(reply))
+	return response, nil
+}
+
+func retryAfter(header string) time.Duration {
+	if seconds, err := strconv.ParseUint(header, 10, 31); err == nil {
+		return time.Duration(seconds) * time.Second
+	}
+	if date, err := http.ParseTime(header); err == nil {
+		return time.Until(date)
+	}
+	return 0
+}
+
+// watchedBody puts off the alarm whenever data comes.
+type watchedBody struct {
+	io.ReadCloser
+	alarm  *time.Timer
+	cancel context.CancelCauseFunc
+}
+
+func (b *watchedBody) Read(buffer []byte) (int, error) {
+	if b.alarm != nil {
+		b.alarm.Reset(silenceLimit)
+	}
+	return b.ReadCloser.Read(buffer)
+}
+
+func (b *watchedBody) Close() error {
+	defer b.stop()
+	return b.ReadCloser.Close()
+}
+
+func (b *watchedBody) stop() {
+	if b.alarm != nil {
+		b.alarm.Stop()
+	}
+	b.cancel(nil)
+}

@@ -1,0 +1,125 @@
+package schema
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/tidwall/gjson"
+
+	"github.com/kubestatus/kubestatus/external/internal/fieldpath"
+	"github.com/kubestatus/kubestatus/external/protocol"
+)
+
+// Check returns nil unless the schema rules the path out.
+func (s Schema) Check(path fieldpath.Path) *fieldpath.Misfit {
+	w := walk{schema: s, at: rootName(s.kind), rest: path.Steps()}
+	for len(w.rest) > 0 && w.at != anything && w.rest[0].Kind != fieldpath.Opaque && !w.lost {
+		w.advance()
+	}
+	if w.reason == "" {
+		return nil
+	}
+	misfit := &fieldpath.Misfit{Reason: w.reason}
+	if !w.lost {
+		misfit.Meant = fieldpath.Format(append(w.taken, w.rest...))
+	}
+	return misfit
+}
+
+// walk follows a path through a schema, and mends each step that does not fit.
+type walk struct {
+	schema      Schema
+	at          string
+	taken, rest []fieldpath.Step
+	// reason is the first misfit, and lost is set by one that cannot be mended.
+	reason string
+	lost   bool
+}
+
+func (w *walk) advance() {
+	step := w.rest[0]
+	switch {
+	case w.at == plainValue:
+		w.misfit("is a plain value")
+		w.rest = nil
+	case strings.HasPrefix(w.at, listOf):
+		if step.Kind == fieldpath.Key {
+			w.misfit("is a list")
+			w.rest = slices.Concat([]fieldpath.Step{fieldpath.IndexStep(0)}, w.rest)
+		}
+		w.take(w.rest[0], w.at[1:])
+	case step.Kind == fieldpath.Each && step.TakesMember():
+		w.at = anything
+	case strings.HasPrefix(w.at, mapOf) && step.TakesMember():
+		w.enterMap(step)
+	case step.Kind != fieldpath.Key:
+		w.misfit("is not a list")
+		w.rest = w.rest[1:]
+	default:
+		w.enterObject(step.Name)
+	}
+}
+
+// enterMap takes annotations.example.com/name to mean one annotation.
+func (w *walk) enterMap(step fieldpath.Step) {
+	var parts []string
+	for _, next := range w.rest {
+		if next.Kind == fieldpath.Key {
+			parts = append(parts, next.Name)
+		}
+	}
+	if w.at == mapOf+plainValue && len(parts) > 1 && len(parts) == len(w.rest) {
+		w.misfit("holds plain values, so a name with dots needs brackets")
+		step, w.rest = fieldpath.KeyStep(strings.Join(parts, ".")), w.rest[:1]
+	}
+	w.take(step, w.at[1:])
+}
+
+func (w *walk) enterObject(name string) {
+	fields := w.schema.fields(w.at)
+	if field := fields.Get(gjson.Escape(name)); field.Exists() {
+		w.take(w.rest[0], field.Str)
+		return
+	}
+	known := memberNames(fields)
+	lacks := fmt.Sprintf("has no field %q", name)
+	if len(w.taken) == 0 && len(w.rest) > 1 && (name == "object" || name == "manifest") {
+		w.misfit(lacks)
+		w.rest = w.rest[1:]
+		return
+	}
+	// A forgotten parent, such as status, is likelier than a misspelling.
+	for _, parent := range slices.Backward(known) {
+		parentType := fields.Get(gjson.Escape(parent)).Str
+		if w.schema.fields(parentType).Get(gjson.Escape(name)).Exists() {
+			w.misfit(lacks)
+			w.taken, w.at = append(w.taken, fieldpath.KeyStep(parent)), parentType
+			return
+		}
+	}
+	nearest := protocol.Nearest(name, known)
+	if w.lost = nearest == ""; w.lost {
+		w.misfit(lacks + "; it has " + strings.Join(known, ", "))
+		return
+	}
+	w.misfit(lacks)
+	w.take(fieldpath.KeyStep(nearest), fields.Get(gjson.Escape(nearest)).Str)
+}
+
+func (w *walk) take(step fieldpath.Step, into string) {
+	w.taken, w.rest, w.at = append(w.taken, step), w.rest[1:], into
+}
+
+func (w *walk) misfit(predicate string) {
+	w.reason = cmp.Or(w.reason, cmp.Or(fieldpath.Format(w.taken), w.schema.kind.Name)+" "+predicate)
+}
+
+func memberNames(object gjson.Result) []string {
+	var names []string
+	for _, name := range object.Get("@keys").Array() {
+		names = append(names, name.Str)
+	}
+	return names
+}

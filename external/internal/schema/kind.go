@@ -1,0 +1,74 @@
+// Package schema knows the kinds that are built into Kubernetes, and which fields a kind can have.
+//
+// kinds.txt and types.json are what a real API server reports, so that a wait on a built-in kind needs no request
+// to learn them. A test holds them to that server and rewrites them when asked.
+package schema
+
+import (
+	_ "embed"
+	"slices"
+	"strings"
+	"sync"
+)
+
+// Kind is a kind of object at one version.
+type Kind struct {
+	Group      string
+	Version    string
+	Name       string
+	Plural     string
+	ShortNames []string
+	Namespaced bool
+}
+
+// APIVersion returns group/version, or the version alone for the core group.
+func (k Kind) APIVersion() string {
+	return strings.TrimPrefix(k.Group+"/"+k.Version, "/")
+}
+
+// Resource returns the name that roles and kubectl use, such as ingresses.networking.k8s.io.
+func (k Kind) Resource() string {
+	return strings.TrimSuffix(k.Plural+"."+k.Group, ".")
+}
+
+// Is reports whether this is the named kind of that group.
+func (k Kind) Is(group, name string) bool {
+	return k.Group == group && k.Name == name
+}
+
+// IsCalled reports whether word is the kind's name, plural or short name, in any letter case.
+func (k Kind) IsCalled(word string) bool {
+	return strings.EqualFold(word, k.Name) || strings.EqualFold(word, k.Plural) ||
+		slices.Contains(k.ShortNames, strings.ToLower(word))
+}
+
+//go:embed kinds.txt
+var kindsTable string
+
+// BuiltInKinds lists the built-in kinds at their preferred versions, the core group first.
+var BuiltInKinds = sync.OnceValue(func() []Kind {
+	var kinds []Kind
+	for line := range strings.Lines(kindsTable) {
+		words := strings.Fields(line)
+		group, version := SplitAPIVersion(words[0])
+		kinds = append(kinds, Kind{group, version, words[1], words[2], words[4:], words[3] == "namespaced"})
+	}
+	return kinds
+})
+
+// IsBuiltInGroup reports whether Kubernetes itself serves the group, or once did. No CRD will add a kind to it.
+func IsBuiltInGroup(group string) bool {
+	return !strings.Contains(group, ".") || slices.ContainsFunc(BuiltInKinds(), func(k Kind) bool { return k.Group == group })
+}
+
+// SplitAPIVersion returns the group, which is "" for the core one, and the version.
+func SplitAPIVersion(apiVersion string) (group, version string) {
+	group, version, grouped := strings.Cut(apiVersion, "/")
+	if !grouped {
+		return "", apiVersion
+	}
+	if group == "core" {
+		return "", version
+	}
+	return group, version
+}

@@ -1,0 +1,102 @@
+package schema
+
+import (
+	_ "embed"
+	"encoding/json"
+	"strings"
+
+	"github.com/tidwall/gjson"
+)
+
+// A type is one of these marks, a prefix before another type, or the name of a set of fields.
+const (
+	plainValue = "-"
+	anything   = "?"
+	listOf     = "["
+	mapOf      = "{"
+)
+
+// Schema is the fields that a kind can have.
+type Schema struct {
+	kind Kind
+	// types is JSON: each type's name, then each field's name and type. A kind's type is named by rootName.
+	types string
+}
+
+//go:embed types.json
+var builtInTypes string
+
+// BuiltIn returns the schema that the kind had when the program was made. A newer server may know more fields.
+func BuiltIn(kind Kind) (Schema, bool) {
+	return newSchema(kind, builtInTypes)
+}
+
+// FromOpenAPI returns the kind's schema from its group's OpenAPI 3 document.
+func FromOpenAPI(kind Kind, document []byte) (Schema, bool) {
+	types, err := json.Marshal(typesOf(kind, document))
+	if err != nil {
+		return Schema{}, false
+	}
+	return newSchema(kind, string(types))
+}
+
+func newSchema(kind Kind, types string) (Schema, bool) {
+	schema := Schema{kind, types}
+	return schema, schema.fields(rootName(kind)).Exists()
+}
+
+func rootName(kind Kind) string { return kind.APIVersion() + "/" + kind.Name }
+
+func (s Schema) fields(typeName string) gjson.Result {
+	return gjson.Get(s.types, gjson.Escape(typeName))
+}
+
+func typesOf(kind Kind, document []byte) map[string]map[string]string {
+	c := converter{gjson.GetBytes(document, "components.schemas").Map(), map[string]map[string]string{}}
+	for _, definition := range c.definitions {
+		for _, served := range definition.Get("x-kubernetes-group-version-kind").Array() {
+			if kind.Is(served.Get("group").Str, served.Get("kind").Str) && kind.Version == served.Get("version").Str {
+				c.convert(rootName(kind), definition)
+			}
+		}
+	}
+	return c.types
+}
+
+type converter struct {
+	definitions map[string]gjson.Result
+	types       map[string]map[string]string
+}
+
+func (c converter) convert(name string, node gjson.Result) string {
+	for _, spelling := range []string{"$ref", "allOf.0.$ref"} {
+		if reference := node.Get(spelling).Str; reference != "" {
+			name = strings.TrimPrefix(reference, "#/components/schemas/")
+			node = c.definitions[name]
+			name = strings.TrimPrefix(name, "io.k8s.api.")
+			break
+		}
+	}
+	properties, values := node.Get("properties"), node.Get("additionalProperties")
+	switch {
+	case node.Get("x-kubernetes-preserve-unknown-fields").Bool():
+		return anything
+	case properties.IsObject():
+		if c.types[name] == nil {
+			c.types[name] = map[string]string{}
+			for field, property := range properties.Map() {
+				c.types[name][field] = c.convert(name+"."+field, property)
+			}
+		}
+		return name
+	case values.IsObject():
+		return mapOf + c.convert(name, values)
+	}
+	switch node.Get("type").Str {
+	case "array":
+		return listOf + c.convert(name, node.Get("items"))
+	case "string", "integer", "number", "boolean":
+		return plainValue
+	}
+	return anything
+}

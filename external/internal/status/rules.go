@@ -1,0 +1,76 @@
+// Package status judges an object against a query: ready with values, pending because, or failed because.
+//
+// It does no I/O and reads no clock.
+package status
+
+import (
+	"errors"
+	"slices"
+
+	"github.com/kubestatus/kubestatus/external/internal/fieldpath"
+	"github.com/kubestatus/kubestatus/external/internal/schema"
+	"github.com/kubestatus/kubestatus/external/protocol"
+)
+
+// Rules is a query with its paths parsed.
+type Rules struct {
+	*protocol.Query
+	fields      []field
+	addressPath *fieldpath.Path
+}
+
+type field struct {
+	protocol.Field
+	path fieldpath.Path
+}
+
+// Compile parses the query's paths. Its error joins one *protocol.Error for each bad one.
+func Compile(query *protocol.Query) (*Rules, error) {
+	var problems []error
+	parse := func(key, text string) fieldpath.Path {
+		path, err := fieldpath.Parse(text)
+		if err != nil {
+			problems = append(problems, &protocol.Error{Key: key, Problem: err.Error()})
+		}
+		return path
+	}
+	rules := &Rules{Query: query}
+	for _, f := range query.Fields {
+		rules.fields = append(rules.fields, field{f, parse(protocol.PrefixField+f.Name, f.Path)})
+	}
+	if query.AddressPath != "" {
+		rules.addressPath = new(parse(protocol.KeyAddressPath, query.AddressPath))
+	}
+	return rules, errors.Join(problems...)
+}
+
+// Paths lists every path of the query.
+func (r *Rules) Paths() []fieldpath.Path {
+	var paths []fieldpath.Path
+	if r.addressPath != nil {
+		paths = append(paths, *r.addressPath)
+	}
+	for _, f := range r.fields {
+		paths = append(paths, f.path)
+	}
+	return paths
+}
+
+// wanted lists the addresses that an object of this kind must have.
+func (r *Rules) wanted(kind schema.Kind) []protocol.Address {
+	asksForMore := len(r.Fields) > 0 || len(r.Conditions) > 0
+	switch {
+	case slices.Contains(r.Addresses, protocol.AddressNone):
+		return nil
+	case len(r.Addresses) > 0:
+		return r.Addresses
+	case r.AddressPath != "" || r.Resolve || r.Probe != "",
+		!asksForMore && (isService(kind) || isIngress(kind) || isGateway(kind)):
+		return []protocol.Address{protocol.AddressAny}
+	}
+	return nil
+}
+
+func isService(kind schema.Kind) bool { return kind.Is("", "Service") }
+func isIngress(kind schema.Kind) bool { return kind.Is("networking.k8s.io", "Ingress") }
+func isGateway(kind schema.Kind) bool { return kind.Is("gateway.networking.k8s.io", "Gateway") }

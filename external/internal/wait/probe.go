@@ -1,0 +1,87 @@
+package wait
+
+import (
+	"context"
+	"crypto/tls"
+	"errors"
+	"fmt"
+	"net"
+	"net/http"
+	"net/url"
+	"strings"
+	"time"
+
+	"github.com/hashicorp/go-retryablehttp"
+
+	"github.com/kubestatus/kubestatus/external/internal/cluster"
+	"github.com/kubestatus/kubestatus/external/protocol"
+)
+
+// probe returns nil if the URL, with address filled in, answers. Its error shows no password and no query string.
+func probe(ctx context.Context, template, host, address string) error {
+	if strings.Contains(address, ":") {
+		address = "[" + address + "]"
+	}
+	target, err := url.Parse(strings.ReplaceAll(template, protocol.ProbePlaceholder, address))
+	if err != nil {
+		return fmt.Errorf("the URL is not valid with the address %s", address)
+	}
+	shown := target.Scheme + "://" + target.Host + target.EscapedPath()
+	ctx, cancel := context.WithTimeout(ctx, attemptLimit)
+	defer cancel()
+
+	code := 0
+	if target.Scheme == "tcp" {
+		err = connect(ctx, target.Host)
+	} else {
+		code, err = fetch(ctx, target, host)
+	}
+	if untrusted, ok := errors.AsType[*tls.CertificateVerificationError](err); ok {
+		return fmt.Errorf("%s has a certificate that is not trusted (%s); probe_host sets the name to expect",
+			shown, strings.TrimPrefix(untrusted.Err.Error(), "x509: "))
+	}
+	if err != nil {
+		return errors.New(cluster.DescribeNetworkError(shown, err))
+	}
+	if code >= http.StatusBadRequest {
+		return fmt.Errorf("%s answered %d %s", shown, code, http.StatusText(code))
+	}
+	return nil
+}
+
+func connect(ctx context.Context, hostPort string) error {
+	connection, err := new(net.Dialer).DialContext(ctx, "tcp", hostPort)
+	if err != nil {
+		return err
+	}
+	return connection.Close()
+}
+
+// fetch uses no proxy, which would connect to the Host header's name instead of the address.
+func fetch(ctx context.Context, target *url.URL, host string) (int, error) {
+	request, err := retryablehttp.NewRequestWithContext(ctx, http.MethodGet, target.String(), nil)
+	if err != nil {
+		return 0, err
+	}
+	request.Host = host
+	client := &retryablehttp.Client{
+		HTTPClient: &http.Client{
+			Transport: &http.Transport{
+				DisableKeepAlives: true,
+				TLSClientConfig:   &tls.Config{ServerName: (&url.URL{Host: host}).Hostname()},
+			},
+			CheckRedirect: func(*http.Request, []*http.Request) error { return http.ErrUseLastResponse },
+		},
+		RetryMax: 1,
+		Backoff:  func(_, _ time.Duration, _ int, _ *http.Response) time.Duration { return 100 * time.Millisecond },
+		// A bad answer is news for the user; only a lost connection is tried again unseen.
+		CheckRetry:   func(ctx context.Context, _ *http.Response, err error) (bool, error) { return err != nil && ctx.Err() == nil, nil },
+		ErrorHandler: retryablehttp.PassthroughErrorHandler,
+	}
+	response, err := client.Do(request)
+	if err != nil {
+		return 0, err
+	}
+	_ = response.Body.Close()
+	return response.StatusCode, nil
+}

@@ -1,0 +1,112 @@
+package protocol
+
+import (
+	"bytes"
+	"encoding/binary"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"unicode/utf16"
+	"unicode/utf8"
+)
+
+// maxKeys leaves room for every field's three keys and all the others.
+const maxKeys = 4 * MaxFields
+
+// Decode reads a JSON object as the strings that Parse takes. It reads no further than MaxQueryBytes.
+// Numbers and booleans become their text and null becomes "". An error never quotes a value.
+func Decode(r io.Reader) (map[string]string, error) {
+	data, err := io.ReadAll(io.LimitReader(r, MaxQueryBytes+1))
+	if err != nil {
+		return nil, &Error{Problem: "it cannot be read: " + err.Error()}
+	}
+	if len(data) > MaxQueryBytes {
+		return nil, &Error{Problem: "it is larger than the limit of 1 MiB"}
+	}
+	data = withoutByteOrderMark(data)
+	if !utf8.Valid(data) {
+		return nil, &Error{Problem: "it is not JSON in UTF-8: save it in that encoding"}
+	}
+	if err := checkIsObject(data); err != nil {
+		return nil, err
+	}
+	return decodeMembers(data)
+}
+
+func checkIsObject(data []byte) error {
+	const expected = `it must be one JSON object, such as {"kind": "Service", "name": "web"}`
+	if !bytes.HasPrefix(bytes.TrimSpace(data), []byte("{")) {
+		return &Error{Problem: expected}
+	}
+	var syntax *json.SyntaxError
+	if errors.As(json.Unmarshal(data, new(json.RawMessage)), &syntax) {
+		line := 1 + bytes.Count(data[:max(syntax.Offset-1, 0)], []byte("\n"))
+		return &Error{Problem: fmt.Sprintf("%s, but line %d has: %v", expected, line, syntax)}
+	}
+	return nil
+}
+
+// decodeMembers walks the members itself, since Unmarshal would hide a key that is given twice.
+func decodeMembers(data []byte) (map[string]string, error) {
+	decoder := json.NewDecoder(bytes.NewReader(data))
+	if _, err := decoder.Token(); err != nil {
+		return nil, err
+	}
+	values := map[string]string{}
+	for decoder.More() {
+		if len(values) == maxKeys {
+			return nil, &Error{Problem: fmt.Sprintf("it has over %d keys; the limit is %d fields", maxKeys, MaxFields)}
+		}
+		token, err := decoder.Token()
+		if err != nil {
+			return nil, err
+		}
+		key := fmt.Sprint(token)
+		var raw json.RawMessage
+		if err := decoder.Decode(&raw); err != nil {
+			return nil, err
+		}
+		value, err := memberText(key, raw)
+		if err != nil {
+			return nil, err
+		}
+		if earlier, twice := values[key]; twice && earlier != value {
+			return nil, &Error{shorten(key), givenTwice}
+		}
+		values[key] = value
+	}
+	return values, nil
+}
+
+func memberText(key string, raw json.RawMessage) (string, error) {
+	switch raw[0] {
+	case '"', 'n':
+		var text string
+		err := json.Unmarshal(raw, &text)
+		return text, err
+	case '{', '[':
+		if fold(key) != KeyExec {
+			return "", &Error{shorten(key), "must be a string, not a list or an object"}
+		}
+	}
+	return string(raw), nil
+}
+
+// withoutByteOrderMark also converts UTF-16, which Windows PowerShell writes.
+func withoutByteOrderMark(data []byte) []byte {
+	var order binary.ByteOrder
+	switch {
+	case bytes.HasPrefix(data, []byte{0xFF, 0xFE}):
+		order = binary.LittleEndian
+	case bytes.HasPrefix(data, []byte{0xFE, 0xFF}):
+		order = binary.BigEndian
+	default:
+		return bytes.TrimPrefix(data, []byte("\uFEFF"))
+	}
+	units := make([]uint16, 0, len(data)/2)
+	for i := 2; i+1 < len(data); i += 2 {
+		units = append(units, order.Uint16(data[i:]))
+	}
+	return []byte(string(utf16.Decode(units)))
+}

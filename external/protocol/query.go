@@ -1,0 +1,119 @@
+package protocol
+
+import (
+	"regexp"
+	"time"
+)
+
+// DefaultTimeout is the timeout of a query that sets none.
+const DefaultTimeout = 10 * time.Minute
+
+// ProbePlaceholder stands for the object's address in a probe's URL.
+const ProbePlaceholder = "{address}"
+
+// Query is a checked query with its defaults filled in.
+type Query struct {
+	Kind       string
+	APIVersion string
+	Name       string
+	Selector   string
+	Namespace  string
+
+	// Addresses must all be there. It is empty when the default, which depends on the kind, applies.
+	Addresses   []Address
+	AddressPath string
+	Scope       Scope
+
+	// Fields is sorted by name.
+	Fields          []Field
+	Conditions      []Condition
+	FailConditions  []Condition
+	CheckGeneration bool
+
+	Settle    time.Duration
+	Resolve   bool
+	Resolver  string
+	Probe     string
+	ProbeHost string
+	Timeout   time.Duration
+
+	Credentials Credentials
+}
+
+// Address is a sort of address that a query can wait for.
+type Address string
+
+// The values of the address key.
+const (
+	AddressNone           Address = "none"
+	AddressAny            Address = "any"
+	AddressIP             Address = "ip"
+	AddressIPv4           Address = "ipv4"
+	AddressIPv6           Address = "ipv6"
+	AddressHostname       Address = "hostname"
+	AddressAWS            Address = "aws"
+	AddressIPv4OrHostname Address = "ipv4_or_hostname"
+)
+
+// Addresses lists the values of the address key.
+func Addresses() []Address {
+	return []Address{
+		AddressAny, AddressIP, AddressIPv4, AddressIPv6, AddressHostname, AddressAWS, AddressIPv4OrHostname, AddressNone,
+	}
+}
+
+// Scope says whether public addresses, private ones or both are returned.
+type Scope string
+
+// The values of the scope key.
+const (
+	ScopeAuto    Scope = "auto"
+	ScopePublic  Scope = "public"
+	ScopePrivate Scope = "private"
+	ScopeAll     Scope = "all"
+)
+
+// Scopes lists the values of the scope key.
+func Scopes() []Scope {
+	return []Scope{ScopeAuto, ScopePublic, ScopePrivate, ScopeAll}
+}
+
+// Field is a value of the object that is returned under Name.
+type Field struct {
+	Name string
+	Path string
+	// Match and Fail are nil when unset.
+	Match *regexp.Regexp
+	Fail  *regexp.Regexp
+}
+
+// Awaited reports whether the wait needs a value of the field. One that only has Fail is merely watched.
+func (f Field) Awaited() bool {
+	return f.Match != nil || f.Fail == nil
+}
+
+// Condition is an entry that status.conditions may hold. Both parts compare in any letter case.
+type Condition struct {
+	Type   string
+	Status string
+}
+
+// String returns the condition as a query spells it.
+func (c Condition) String() string {
+	return c.Type + "=" + c.Status
+}
+
+// Error is one thing that is wrong with a query.
+type Error struct {
+	// Key is the key at fault, or "" for the query as a whole.
+	Key     string
+	Problem string
+}
+
+// Error names the key and the problem.
+func (e *Error) Error() string {
+	if e.Key == "" {
+		return e.Problem
+	}
+	return e.Key + ": " + e.Problem
+}

@@ -1,0 +1,144 @@
+package protocol
+
+import (
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+	"unicode"
+)
+
+const givenTwice = "is given twice, with different values"
+
+// knownKeys maps each key's folded spelling to the key.
+var knownKeys = func() map[string]string {
+	keys := map[string]string{}
+	for _, key := range append(WaitKeys(), CredentialKeys()...) {
+		keys[fold(key)] = key
+	}
+	return keys
+}()
+
+// borrowedKeys are what other tools call our keys, which no edit distance would find.
+var borrowedKeys = map[string]string{
+	"kubeconfig": KeyConfigPath, "context": KeyConfigContext, "server": KeyHost, "ns": KeyNamespace,
+	"labels": KeySelector, "labelselector": KeySelector, "resource": KeyKind, "type": KeyKind,
+	"field": PrefixField + "NAME", "fields": PrefixField + "NAME", "path": PrefixField + "NAME",
+	"jsonpath": PrefixField + "NAME", "match": PrefixMatch + "NAME", "fail": PrefixFail + "NAME",
+}
+
+// fold makes apiVersion, API_VERSION and api-version the same.
+func fold(word string) string {
+	return strings.Map(func(r rune) rune {
+		if r == '_' || r == '-' || isBlank(r) {
+			return -1
+		}
+		return unicode.ToLower(r)
+	}, word)
+}
+
+func isBlank(r rune) bool {
+	return unicode.IsSpace(r) || r == '\uFEFF' || r == '\u200B'
+}
+
+func trim(text string) string {
+	return strings.TrimFunc(text, isBlank)
+}
+
+// tidy returns the values that are set, under their keys' own spellings.
+func (p *parser) tidy(values map[string]string) map[string]string {
+	tidied := make(map[string]string, len(values))
+	for _, typed := range slices.Sorted(maps.Keys(values)) {
+		key, known := canonicalKey(typed)
+		if !known {
+			p.refuse(shorten(typed), "is not a query key%s", suggestKey(typed))
+			continue
+		}
+		value := values[typed]
+		if key != KeyPassword && !strings.HasPrefix(key, PrefixMatch) && !strings.HasPrefix(key, PrefixFail) {
+			value = trim(value)
+		}
+		if value == "" {
+			continue
+		}
+		if earlier, twice := tidied[key]; twice && earlier != value {
+			p.refuse(shorten(key), givenTwice)
+		}
+		tidied[key] = value
+	}
+	return tidied
+}
+
+func canonicalKey(typed string) (string, bool) {
+	if head, name, dotted := strings.Cut(typed, "."); dotted {
+		prefix := fold(head) + "."
+		return prefix + trim(name), slices.Contains(FieldPrefixes(), prefix) && trim(name) != ""
+	}
+	key, known := knownKeys[fold(typed)]
+	return key, known
+}
+
+func suggestKey(typed string) string {
+	head, name, _ := strings.Cut(typed, ".")
+	nearest := borrowedKeys[fold(head)]
+	if name = trim(name); name != "" {
+		if nearest = Nearest(head+".", FieldPrefixes()); nearest == "" {
+			nearest = PrefixField
+		}
+		nearest += shorten(name)
+	} else if nearest == "" {
+		nearest = Nearest(typed, append(WaitKeys(), CredentialKeys()...))
+	}
+	if nearest == "" {
+		return "; the keys are " + strings.Join(WaitKeys(), ", ") + ", field.NAME, match.NAME, fail.NAME and credentials"
+	}
+	return fmt.Sprintf("; did you mean %s?", nearest)
+}
+
+// Nearest returns the candidate that word is most likely a misspelling of, or "" if none is close.
+func Nearest(word string, candidates []string) string {
+	folded := fold(word)
+	nearest, least := "", len(folded)/3+2
+	for _, candidate := range candidates {
+		other := fold(candidate)
+		if max(len(other)-len(folded), len(folded)-len(other)) >= least {
+			continue
+		}
+		if distance := editDistance(folded, other); distance < least {
+			nearest, least = candidate, distance
+		}
+	}
+	return nearest
+}
+
+// editDistance counts insertions, deletions, substitutions and swaps of neighbours.
+func editDistance(a, b string) int {
+	older, previous, row := make([]int, len(b)+1), make([]int, len(b)+1), make([]int, len(b)+1)
+	for j := range row {
+		row[j] = j
+	}
+	for i := range len(a) {
+		older, previous, row = previous, row, older
+		row[0] = i + 1
+		for j := range len(b) {
+			substitution := previous[j]
+			if a[i] != b[j] {
+				substitution++
+			}
+			row[j+1] = min(substitution, previous[j+1]+1, row[j]+1)
+			if i > 0 && j > 0 && a[i] == b[j-1] && a[i-1] == b[j] {
+				row[j+1] = min(row[j+1], older[j-1]+1)
+			}
+		}
+	}
+	return row[len(b)]
+}
+
+// shorten keeps a hostile or pasted value from flooding a message.
+func shorten(text string) string {
+	const most = 120
+	if len(text) <= most {
+		return text
+	}
+	return strings.ToValidUTF8(text[:most], "") + "..."
+}
