@@ -36,6 +36,10 @@ func toolFolders(name string) []string {
 	return folders
 }
 
+func searchPath() string {
+	return strings.Join(append(toolFolders("bin"), os.Getenv("PATH")), string(os.PathListSeparator))
+}
+
 // Tool returns the path of a pinned program.
 func Tool(name string) (string, error) {
 	for _, folder := range toolFolders("bin") {
@@ -65,7 +69,7 @@ func (l *Lab) Env() []string {
 		return slices.ContainsFunc(prefixes, func(prefix string) bool { return strings.HasPrefix(entry, prefix) })
 	})
 	return append(env,
-		"PATH="+strings.Join(append(toolFolders("bin"), os.Getenv("PATH")), string(os.PathListSeparator)),
+		"PATH="+searchPath(),
 		"KUBECONFIG="+l.Kubeconfig,
 		"KUBE_CONFIG_PATH="+l.Kubeconfig,
 		"KUBECACHEDIR="+l.file("kubectl"),

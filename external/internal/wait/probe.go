@@ -75,7 +75,9 @@ func fetch(ctx context.Context, target *url.URL, host string) (int, error) {
 		RetryMax: 1,
 		Backoff:  func(_, _ time.Duration, _ int, _ *http.Response) time.Duration { return 100 * time.Millisecond },
 		// A bad answer is news for the user; only a lost connection is tried again unseen.
-		CheckRetry:   func(ctx context.Context, _ *http.Response, err error) (bool, error) { return err != nil && ctx.Err() == nil, nil },
+		CheckRetry: func(ctx context.Context, _ *http.Response, err error) (bool, error) {
+			return err != nil && ctx.Err() == nil, nil
+		},
 		ErrorHandler: retryablehttp.PassthroughErrorHandler,
 	}
 	response, err := client.Do(request)

@@ -1,0 +1,37 @@
+package dns
+
+import (
+	"strings"
+
+	"github.com/aws/constructs-go/constructs/v10"
+	"github.com/hashicorp/terraform-cdk-go/cdktf"
+
+	"github.com/kubestatus/kubestatus/constructs/internal/tf"
+)
+
+// AzureDNS is a public zone on Azure. Zone and ResourceGroup are required.
+type AzureDNS struct {
+	// Zone is the zone's name, such as "example.com".
+	Zone          string
+	ResourceGroup string
+	// Provider is for an aliased provider; it defaults to the stack's own.
+	Provider cdktf.TerraformProvider
+}
+
+// Domain implements Zone.
+func (z AzureDNS) Domain() string { return z.Zone }
+
+// NewRecordSet implements Zone.
+func (z AzureDNS) NewRecordSet(scope constructs.Construct, set RecordSet) (cdktf.TerraformResource, error) {
+	attributes := map[string]any{
+		"resource_group_name": strings.TrimSpace(z.ResourceGroup), "zone_name": set.Domain, "name": set.Name, "ttl": set.TTL,
+	}
+	if set.Type == CNAME {
+		attributes["record"] = cdktf.Fn_Element(set.Values, new(0.0))
+	} else {
+		attributes["records"] = set.Values
+	}
+	return tf.NewResource(scope, tf.MainID, tf.Block{
+		Type: "azurerm_dns_" + strings.ToLower(string(set.Type)) + "_record", Provider: z.Provider, DependsOn: set.DependsOn, Attributes: attributes,
+	}), tf.Required("Zone.ResourceGroup", z.ResourceGroup)
+}

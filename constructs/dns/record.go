@@ -1,0 +1,137 @@
+// Package dns has a CDKTF construct that points a DNS record at a load balancer, on any provider.
+//
+// Record works out the name, the type and the values, and guards them. A Zone only writes the provider's resource, so
+// another provider is one small type in your own package.
+package dns
+
+import (
+	"cmp"
+	"errors"
+	"math"
+
+	"github.com/aws/constructs-go/constructs/v10"
+	"github.com/hashicorp/terraform-cdk-go/cdktf"
+
+	"github.com/kubestatus/kubestatus/constructs/internal/tf"
+)
+
+// Type is a record's type.
+type Type string
+
+// The types of record.
+const (
+	A     Type = "A"
+	AAAA  Type = "AAAA"
+	CNAME Type = "CNAME"
+	// Alias and AliasAAAA are Route 53's A and AAAA aliases to an AWS load balancer.
+	Alias     Type = "ALIAS"
+	AliasAAAA Type = "ALIAS_AAAA"
+)
+
+// DefaultTTL is short, because a load balancer that is replaced gets a new address.
+const DefaultTTL = 60
+
+// Target is what a record points at. Each construct of package kube is one.
+// Record calls only the method that its type needs, since calling it makes the target wait for that value.
+type Target interface {
+	Ipv4s() *[]*string
+	Ipv6s() *[]*string
+	Hostname() *string
+}
+
+// Zone is a DNS zone at one provider.
+type Zone interface {
+	// Domain returns the zone's name, such as "example.com".
+	Domain() string
+	// NewRecordSet adds the provider's resource to scope. It must update its values in place. An error is a mistake
+	// in the zone's own fields, and should start with the field's name.
+	NewRecordSet(scope constructs.Construct, set RecordSet) (cdktf.TerraformResource, error)
+}
+
+// RecordSet is a checked record, for a Zone to write. Its strings and TTL may be tokens.
+type RecordSet struct {
+	// Domain and FQDN are in lower case, with no final dot. Name is relative to Domain, and "@" at the apex.
+	Domain, FQDN, Name string
+	// Type is A, AAAA or CNAME for a Zone of your own.
+	Type Type
+	TTL  float64
+	// Values is never empty: IPs, or one host name with a final dot.
+	Values    *[]*string
+	DependsOn []cdktf.ITerraformDependable
+}
+
+// RecordProps describes a record. Zone and Target are required.
+type RecordProps struct {
+	Zone Zone
+	// Name is relative ("www"), full ("www.example.com", with or without a final dot), a wildcard ("*"), or the
+	// apex ("@" or empty).
+	Name   string
+	Target Target
+	// Type defaults to A. On Route 53 and Google Cloud DNS the default follows the target: A if it has an IPv4
+	// address, else an alias or a CNAME.
+	Type Type
+	// TTL is in seconds, and defaults to DefaultTTL.
+	TTL       float64
+	DependsOn []cdktf.ITerraformDependable
+}
+
+// Record is a DNS record whose values follow its target.
+type Record struct {
+	constructs.Construct
+	fqdn     string
+	resource cdktf.TerraformResource
+}
+
+// NewRecord adds a record. The stack needs a provider block for the zone's provider, or its environment variables.
+func NewRecord(scope constructs.Construct, id string, props *RecordProps) *Record {
+	r, p := &Record{}, tf.OrZero(props)
+	constructs.NewConstruct_Override(r, scope, &id)
+	if tf.IsNil(p.Target) {
+		tf.Refuse(r, "Target", "is required")
+		p.Target = missingTarget{}
+	}
+	if tf.IsNil(p.Zone) {
+		tf.Refuse(r, "Zone", `is required, as in dns.RFC2136{Zone: "example.com"}`)
+		return r
+	}
+	name, nameErr := newName(r, p.Zone.Domain(), p.Name)
+	r.fqdn = name.fqdn
+	content, contentErr := newContent(r, p, name)
+	resource, zoneErr := p.Zone.NewRecordSet(r, RecordSet{
+		Domain: name.domain, FQDN: name.fqdn, Name: name.relative,
+		Type: content.recordType, TTL: cmp.Or(p.TTL, DefaultTTL), Values: content.values, DependsOn: p.DependsOn,
+	})
+	if zoneErr == nil && tf.IsNil(resource) {
+		zoneErr = errors.New("Zone: NewRecordSet returned no resource")
+	}
+	tf.Report(r, errors.Join(nameErr, contentErr, zoneErr, tf.InRange("TTL", p.TTL, 0, math.MaxInt32)))
+	if zoneErr == nil {
+		r.resource = resource
+		tf.AddPreconditions(r, resource, append(name.preconditions, content.preconditions...))
+	}
+	return r
+}
+
+// Fqdn returns the record's full name, with no final dot.
+func (r *Record) Fqdn() *string { return new(r.fqdn) }
+
+// Resource returns the provider's resource, for overrides, imports and moves. It is nil after a mistake in Zone.
+func (r *Record) Resource() cdktf.TerraformResource { return r.resource }
+
+// Fqn lets the record stand in DependsOn.
+func (r *Record) Fqn() *string {
+	if r.resource == nil {
+		return new("")
+	}
+	return r.resource.Fqn()
+}
+
+// ToString returns the construct's path.
+func (r *Record) ToString() *string { return r.Node().Path() }
+
+// missingTarget lets the other props be checked too.
+type missingTarget struct{}
+
+func (missingTarget) Ipv4s() *[]*string { return &[]*string{} }
+func (missingTarget) Ipv6s() *[]*string { return &[]*string{} }
+func (missingTarget) Hostname() *string { return new("") }

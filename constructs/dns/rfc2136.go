@@ -1,0 +1,40 @@
+package dns
+
+import (
+	"github.com/aws/constructs-go/constructs/v10"
+	"github.com/hashicorp/terraform-cdk-go/cdktf"
+
+	"github.com/kubestatus/kubestatus/constructs/internal/tf"
+)
+
+// RFC2136 is a zone on a server that takes dynamic updates, such as BIND, through the hashicorp/dns provider.
+type RFC2136 struct {
+	// Zone is the zone's name, such as "example.com".
+	Zone string
+	// Provider is for an aliased provider; it defaults to the stack's own.
+	Provider cdktf.TerraformProvider
+}
+
+// Domain implements Zone.
+func (z RFC2136) Domain() string { return z.Zone }
+
+// NewRecordSet implements Zone.
+func (z RFC2136) NewRecordSet(scope constructs.Construct, set RecordSet) (cdktf.TerraformResource, error) {
+	block := tf.Block{Provider: z.Provider, DependsOn: set.DependsOn, Attributes: map[string]any{"zone": set.Domain + ".", "ttl": set.TTL}}
+	switch set.Type {
+	case CNAME:
+		block.Type, block.Attributes["cname"] = "dns_cname_record", cdktf.Fn_Element(set.Values, new(0.0))
+	case AAAA:
+		block.Type, block.Attributes["addresses"] = "dns_aaaa_record_set", set.Values
+	default:
+		block.Type, block.Attributes["addresses"] = "dns_a_record_set", set.Values
+	}
+	// The provider wants no name at all for the apex.
+	switch {
+	case tf.HasToken(set.Name) && set.Type != CNAME:
+		block.Attributes["name"] = tf.Exprf(`%[1]s == "@" ? null : %[1]s`, tf.NewLocal(scope, "label", set.Name).Ref)
+	case set.Name != apex:
+		block.Attributes["name"] = set.Name
+	}
+	return tf.NewResource(scope, tf.MainID, block), nil
+}

@@ -1,0 +1,79 @@
+package dns
+
+import (
+	"strings"
+
+	"github.com/aws/constructs-go/constructs/v10"
+	"github.com/hashicorp/terraform-cdk-go/cdktf"
+
+	"github.com/kubestatus/kubestatus/constructs/internal/tf"
+)
+
+// Route53 is a hosted zone on AWS. Zone and ZoneID are required.
+type Route53 struct {
+	// Zone is the zone's name, such as "example.com".
+	Zone   string
+	ZoneID string
+	// EvaluateTargetHealth applies to aliases.
+	EvaluateTargetHealth bool
+	// Provider is for an aliased provider; it defaults to the stack's own.
+	Provider cdktf.TerraformProvider
+}
+
+// Domain implements Zone.
+func (z Route53) Domain() string { return z.Zone }
+
+func (Route53) hasAliases() bool { return true }
+
+// NewRecordSet implements Zone.
+func (z Route53) NewRecordSet(scope constructs.Construct, set RecordSet) (cdktf.TerraformResource, error) {
+	attributes := map[string]any{"zone_id": strings.TrimSpace(z.ZoneID), "name": set.FQDN}
+	switch set.Type {
+	case A, AAAA, CNAME:
+		attributes["type"], attributes["ttl"], attributes["records"] = string(set.Type), set.TTL, set.Values
+	case Alias, AliasAAAA:
+		attributes["type"] = string(A)
+		if set.Type == AliasAAAA {
+			attributes["type"] = string(AAAA)
+		}
+		attributes["alias"] = z.alias(scope, newSetLocal(scope, set))
+	default:
+		late := newSetLocal(scope, set)
+		isAlias := tf.Exprf("%s.type == %q", late, Alias)
+		attributes["type"] = tf.Exprf(`%s ? "A" : %s.type`, isAlias, late)
+		attributes["ttl"] = tf.Exprf("%s ? null : %s.ttl", isAlias, late)
+		attributes["records"] = tf.Exprf("%s ? null : %s.values", isAlias, late)
+		attributes["dynamic"] = map[string]any{"alias": map[string]any{
+			"for_each": tf.Exprf("%s ? [1] : []", isAlias), "content": z.alias(scope, late),
+		}}
+	}
+	block := tf.Block{Type: "aws_route53_record", Provider: z.Provider, DependsOn: set.DependsOn, Attributes: attributes}
+	return tf.NewResource(scope, tf.MainID, block), tf.Required("Zone.ZoneID", z.ZoneID)
+}
+
+func newSetLocal(scope constructs.Construct, set RecordSet) tf.Expr {
+	return tf.NewLocal(scope, "set", map[string]any{"type": string(set.Type), "ttl": set.TTL, "values": set.Values}).Ref
+}
+
+// alias finds the balancer's own hosted zone, which differs by region and between an NLB and an ALB, with no API call.
+func (z Route53) alias(scope constructs.Construct, set tf.Expr) map[string]any {
+	host := set + ".values[0]"
+	// The lookup also runs when the record turns out to be no alias, so any host name must get through it.
+	place := tf.NewLocal(scope, "balancer", tf.Exprf("try(%s[0], null)", matchAWSBalancer(host))).Ref
+	zone := tf.NewDataSource(scope, "balancer-zone", tf.Block{Type: "aws_lb_hosted_zone_id", Provider: z.Provider, Attributes: map[string]any{
+		"region":             tf.Exprf(`try(trimprefix(trimsuffix(%s, ".elb"), "elb."), null)`, place),
+		"load_balancer_type": tf.Exprf(`try(startswith(%s, "elb."), false) ? "network" : "application"`, place),
+	}})
+	return map[string]any{
+		"name":                   tf.Exprf(`lower(trimsuffix(%s, "."))`, host),
+		"zone_id":                tf.DataRef(zone) + ".id",
+		"evaluate_target_health": z.EvaluateTargetHealth,
+	}
+}
+
+// matchAWSBalancer captures "elb.REGION" of an NLB's dotted host name, or "REGION.elb" of an ALB's.
+func matchAWSBalancer(host tf.Expr) tf.Expr {
+	return tf.Exprf(`regex("[.](elb[.][a-z0-9-]+|[a-z0-9-]+[.]elb)[.]amazonaws[.]com(?:[.]cn)?[.]$", lower(%s))`, host)
+}
+
+func isAWSBalancer(host tf.Expr) tf.Expr { return tf.Exprf("can(%s)", matchAWSBalancer(host)) }

@@ -1,0 +1,84 @@
+package firewall
+
+import (
+	"errors"
+	"strings"
+
+	"github.com/aws/constructs-go/constructs/v10"
+	"github.com/hashicorp/terraform-cdk-go/cdktf"
+
+	"github.com/kubestatus/kubestatus/constructs/internal/tf"
+)
+
+// AzurePostgreSQL is the firewall of a PostgreSQL flexible server. It holds one IPv4 address or range.
+type AzurePostgreSQL struct {
+	// ServerID is the server's resource ID, and is required.
+	ServerID string
+	// Name defaults to one made from the construct's path.
+	Name string
+	// Provider is for an aliased provider; it defaults to the stack's own.
+	Provider cdktf.TerraformProvider
+}
+
+// AzureMySQL is the firewall of a MySQL flexible server. It holds one IPv4 address or range.
+type AzureMySQL struct {
+	// Server is the server's name. It and ResourceGroup are required.
+	Server        string
+	ResourceGroup string
+	// Name defaults to one made from the construct's path.
+	Name string
+	// Provider is for an aliased provider; it defaults to the stack's own.
+	Provider cdktf.TerraformProvider
+}
+
+// AzureSQLServer is the firewall of an Azure SQL server. It holds one IPv4 address or range.
+type AzureSQLServer struct {
+	// ServerID is the server's resource ID, and is required.
+	ServerID string
+	// Name defaults to one made from the construct's path.
+	Name string
+	// Provider is for an aliased provider; it defaults to the stack's own.
+	Provider cdktf.TerraformProvider
+}
+
+var oneIPv4Range = Limits{OneSource: true, IPv4Only: true}
+
+// Limits implements Firewall.
+func (AzurePostgreSQL) Limits() Limits { return oneIPv4Range }
+
+// Limits implements Firewall.
+func (AzureMySQL) Limits() Limits { return oneIPv4Range }
+
+// Limits implements Firewall.
+func (AzureSQLServer) Limits() Limits { return oneIPv4Range }
+
+// NewRule implements Firewall.
+func (s AzurePostgreSQL) NewRule(scope constructs.Construct, rule Rule) (cdktf.TerraformResource, error) {
+	attributes := rangeAttributes(rule, s.Name)
+	attributes["server_id"] = strings.TrimSpace(s.ServerID)
+	return rule.newResource(scope, "azurerm_postgresql_flexible_server_firewall_rule", s.Provider, attributes), tf.Required("On.ServerID", s.ServerID)
+}
+
+// NewRule implements Firewall.
+func (s AzureMySQL) NewRule(scope constructs.Construct, rule Rule) (cdktf.TerraformResource, error) {
+	attributes := rangeAttributes(rule, s.Name)
+	attributes["server_name"], attributes["resource_group_name"] = strings.TrimSpace(s.Server), strings.TrimSpace(s.ResourceGroup)
+	return rule.newResource(scope, "azurerm_mysql_flexible_server_firewall_rule", s.Provider, attributes),
+		errors.Join(tf.Required("On.Server", s.Server), tf.Required("On.ResourceGroup", s.ResourceGroup))
+}
+
+// NewRule implements Firewall.
+func (s AzureSQLServer) NewRule(scope constructs.Construct, rule Rule) (cdktf.TerraformResource, error) {
+	attributes := rangeAttributes(rule, s.Name)
+	attributes["server_id"] = strings.TrimSpace(s.ServerID)
+	return rule.newResource(scope, "azurerm_mssql_firewall_rule", s.Provider, attributes), tf.Required("On.ServerID", s.ServerID)
+}
+
+func rangeAttributes(rule Rule, name string) map[string]any {
+	cidr := rule.onlyCIDR()
+	return map[string]any{
+		"name":             rule.named(name),
+		"start_ip_address": cdktf.Fn_Cidrhost(cidr, new(0.0)),
+		"end_ip_address":   cdktf.Fn_Cidrhost(cidr, new(-1.0)),
+	}
+}

@@ -1,0 +1,57 @@
+package firewall
+
+import (
+	"errors"
+	"math"
+	"strings"
+
+	"github.com/aws/constructs-go/constructs/v10"
+	"github.com/hashicorp/terraform-cdk-go/cdktf"
+
+	"github.com/kubestatus/kubestatus/constructs/internal/tf"
+)
+
+// GoogleFirewall opens a port on a VPC network. Network and Port are required.
+type GoogleFirewall struct {
+	Network string
+	// Port is the first of a range if EndPort is set.
+	Port, EndPort float64
+	// Protocol is "tcp", the default, or "udp".
+	Protocol string
+	// TargetTags limits the rule to instances with those tags; without, it applies to the whole network.
+	TargetTags []string
+	// Priority defaults to Google's 1000.
+	Priority float64
+	// Name defaults to one made from the construct's path. An IPv6 rule adds "-ipv6" to it.
+	Name        string
+	Description string
+	// Project defaults to the provider's.
+	Project string
+	// Provider is for an aliased provider; it defaults to the stack's own.
+	Provider cdktf.TerraformProvider
+}
+
+// Limits implements Firewall.
+func (GoogleFirewall) Limits() Limits { return Limits{} }
+
+// NewRule implements Firewall.
+func (f GoogleFirewall) NewRule(scope constructs.Construct, rule Rule) (cdktf.TerraformResource, error) {
+	ports, err := newPorts(f.Port, f.EndPort, f.Protocol, "tcp", "udp")
+	attributes := map[string]any{
+		"name":          rule.named(f.Name),
+		"project":       strings.TrimSpace(f.Project),
+		"network":       strings.TrimSpace(f.Network),
+		"description":   f.Description,
+		"direction":     "INGRESS",
+		"source_ranges": rule.CIDRs,
+		"allow":         map[string]any{"protocol": ports.protocol, "ports": []string{ports.String()}},
+	}
+	if len(f.TargetTags) > 0 {
+		attributes["target_tags"] = f.TargetTags
+	}
+	if f.Priority != 0 {
+		attributes["priority"] = f.Priority
+	}
+	return rule.newResource(scope, "google_compute_firewall", f.Provider, attributes),
+		errors.Join(tf.Required("On.Network", f.Network), err, tf.InRange("On.Priority", f.Priority, 0, math.MaxUint16))
+}

@@ -1,0 +1,73 @@
+package firewall
+
+import (
+	"cmp"
+	"crypto/sha256"
+	"errors"
+	"fmt"
+	"regexp"
+	"strings"
+
+	"github.com/aws/constructs-go/constructs/v10"
+	"github.com/hashicorp/terraform-cdk-go/cdktf"
+
+	"github.com/kubestatus/kubestatus/constructs/internal/tf"
+)
+
+var notInName = regexp.MustCompile(`[^a-z0-9]+`)
+
+// ruleName fits Google's rules for a name, which are the strictest. The hash keeps two paths that read alike apart.
+func ruleName(scope constructs.Construct) string {
+	path := *scope.Node().Path()
+	sum := sha256.Sum256([]byte(path))
+	readable := strings.TrimLeft(notInName.ReplaceAllString(strings.ToLower(path), "-"), "-0123456789")
+	return fmt.Sprintf("%.56s-%x", readable, sum[:3])
+}
+
+// named returns the user's name if there is one. An IPv6 rule's always has a suffix, so that Family can change
+// without renaming a rule.
+func (r Rule) named(name string) string {
+	if name = strings.TrimSpace(name); name != "" && r.Family == IPv6 {
+		name += "-ipv6"
+	}
+	return cmp.Or(name, r.Name)
+}
+
+func (r Rule) onlyCIDR() *string {
+	return cdktf.Token_AsString(cdktf.Fn_Element(r.CIDRs, new(0.0)), nil)
+}
+
+func (r Rule) newResource(scope constructs.Construct, resourceType string, provider cdktf.TerraformProvider, attributes map[string]any) cdktf.TerraformResource {
+	return tf.NewResource(scope, tf.MainID, tf.Block{Type: resourceType, Provider: provider, DependsOn: r.DependsOn, Attributes: attributes})
+}
+
+// ports is a checked port or range of ports, and its protocol.
+type ports struct {
+	first, last float64
+	protocol    string
+}
+
+// newPorts takes the provider's spellings of TCP and UDP. No port is an error, never "all ports".
+func newPorts(first, last float64, protocol, tcp, udp string) (ports, error) {
+	p := ports{first: first, last: cmp.Or(last, first)}
+	var protocolErr, lastErr error
+	p.protocol, protocolErr = tf.Choice("On.Protocol", cmp.Or(strings.TrimSpace(protocol), tcp), tcp, udp)
+	if last != 0 {
+		lastErr = tf.Port("On.EndPort", last)
+	}
+	if lastErr == nil && p.last < first && !tf.IsNumberToken(last) {
+		lastErr = errors.New("On.EndPort: is below Port")
+	}
+	return p, errors.Join(tf.Port("On.Port", first), lastErr, protocolErr)
+}
+
+func (p ports) String() string {
+	if p.first == p.last {
+		return tf.NumberText(p.first)
+	}
+	// CDKTF would read a hyphen beside a number's token as part of that number.
+	if tf.IsNumberToken(p.first) || tf.IsNumberToken(p.last) {
+		return *cdktf.Token_AsString(cdktf.Fn_Format(new("%d-%d"), &[]any{p.first, p.last}), nil)
+	}
+	return tf.NumberText(p.first) + "-" + tf.NumberText(p.last)
+}

@@ -1,0 +1,81 @@
+// Package manifest turns YAML and Go values into objects that kubernetes_manifest accepts.
+package manifest
+
+import (
+	"bytes"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"strings"
+)
+
+// Object is a decoded JSON object whose numbers are json.Number. Its strings may hold CDKTF tokens.
+type Object map[string]any
+
+func decode(text []byte) (any, error) {
+	var value any
+	decoder := json.NewDecoder(bytes.NewReader(text))
+	decoder.UseNumber()
+	err := decoder.Decode(&value)
+	return value, err
+}
+
+func asObject(value any) (Object, error) {
+	if object, ok := value.(map[string]any); ok {
+		return object, nil
+	}
+	return nil, errors.New("is not an object with apiVersion, kind and metadata")
+}
+
+// Text returns the string at a path of member names, or "".
+func (o Object) Text(names ...string) string {
+	var value any = map[string]any(o)
+	for _, name := range names {
+		members, _ := value.(map[string]any)
+		value = members[name]
+	}
+	text, _ := value.(string)
+	return text
+}
+
+// CheckIdentity makes sure that the object says which one it is.
+func (o Object) CheckIdentity() error {
+	if _, isList := o["items"].([]any); isList && strings.HasSuffix(o.Text("kind"), "List") {
+		return fmt.Errorf("is a %s; give each of its items a Manifest of its own", o.Text("kind"))
+	}
+	var missing []string
+	for _, path := range []string{"apiVersion", "kind", "metadata.name"} {
+		if o.Text(strings.Split(path, ".")...) == "" {
+			missing = append(missing, path)
+		}
+	}
+	if len(missing) > 0 {
+		return fmt.Errorf("needs a string at %s", strings.Join(missing, " and "))
+	}
+	return nil
+}
+
+// Merge applies a JSON merge patch: objects merge, nil removes, and anything else replaces.
+func (o Object) Merge(patch map[string]any) error {
+	if len(patch) == 0 {
+		return nil
+	}
+	decoded, err := FromValue(patch)
+	merge(o, decoded)
+	return err
+}
+
+func merge(target, patch map[string]any) {
+	for name, change := range patch {
+		inner, targetIsObject := target[name].(map[string]any)
+		innerChange, changeIsObject := change.(map[string]any)
+		switch {
+		case change == nil:
+			delete(target, name)
+		case targetIsObject && changeIsObject:
+			merge(inner, innerChange)
+		default:
+			target[name] = change
+		}
+	}
+}

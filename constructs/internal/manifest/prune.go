@@ -1,0 +1,60 @@
+package manifest
+
+import (
+	"slices"
+	"strings"
+)
+
+// serverMetadata is written by the server, and is in a manifest only because it was copied from "kubectl get".
+var serverMetadata = []string{"uid", "resourceVersion", "generation", "creationTimestamp", "managedFields", "selfLink"}
+
+// meaningless lists the fields of built-in kinds for which {} is the same as nothing. The server drops them, which
+// kubernetes_manifest reports as an inconsistent result. Any other {} may mean something, as emptyDir's and
+// namespaceSelector's do.
+var meaningless = []string{
+	"annotations", "binaryData", "data", "labels", "limits", "matchLabels", "metadata", "nodeSelector", "requests",
+	"resources", "securityContext", "status", "strategy", "stringData", "updateStrategy",
+}
+
+// Prune drops what kubernetes_manifest rejects: the status, the server's metadata, nulls and meaningless empty objects.
+func (o Object) Prune() {
+	delete(o, "status")
+	if metadata, ok := o["metadata"].(map[string]any); ok {
+		for _, name := range serverMetadata {
+			delete(metadata, name)
+		}
+		prune(metadata, meaningless)
+	}
+	switch {
+	case !o.isBuiltIn():
+		prune(map[string]any(o), nil)
+	case o.Text("apiVersion") == "v1":
+		// Only in the core group is a selector a plain map; elsewhere an empty one selects everything.
+		prune(map[string]any(o), append([]string{"selector"}, meaningless...))
+	default:
+		prune(map[string]any(o), meaningless)
+	}
+}
+
+func (o Object) isBuiltIn() bool {
+	group, _, _ := strings.Cut(o.Text("apiVersion"), "/")
+	// A CRD's schema holds the names of other people's fields.
+	return !strings.Contains(group, ".") || group == "networking.k8s.io" || group == "storage.k8s.io"
+}
+
+func prune(value any, droppedWhenEmpty []string) {
+	switch value := value.(type) {
+	case []any:
+		for _, item := range value {
+			prune(item, droppedWhenEmpty)
+		}
+	case map[string]any:
+		for name, member := range value {
+			prune(member, droppedWhenEmpty)
+			members, isObject := member.(map[string]any)
+			if member == nil || isObject && len(members) == 0 && slices.Contains(droppedWhenEmpty, name) {
+				delete(value, name)
+			}
+		}
+	}
+}

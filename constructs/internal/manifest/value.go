@@ -1,0 +1,99 @@
+package manifest
+
+import (
+	"encoding/json"
+	"fmt"
+	"reflect"
+	"slices"
+	"strings"
+
+	"github.com/hashicorp/terraform-cdk-go/cdktf"
+)
+
+// FromValue reads any value that marshals to an object.
+func FromValue(value any) (Object, error) {
+	text, err := json.Marshal(value)
+	if err != nil {
+		return nil, fmt.Errorf("cannot be marshalled: %s", strings.TrimPrefix(err.Error(), "json: "))
+	}
+	decoded, err := decode(text)
+	if err != nil {
+		return nil, err
+	}
+	object, err := asObject(refine(decoded, reflect.ValueOf(value)))
+	if err == nil && object["apiVersion"] == nil && object["kind"] == nil {
+		addTypeMeta(object, reflect.Indirect(reflect.ValueOf(value)).Type())
+	}
+	return object, err
+}
+
+// refine walks a value beside its JSON and mends what marshalling lost: a CDKTF token that is no string, and the
+// difference between a struct that was never set and a pointer to an empty one, such as emptyDir.
+func refine(decoded any, value reflect.Value) any {
+	for value.IsValid() && value.CanInterface() && decoded != nil {
+		if token, ok := value.Interface().(cdktf.IResolvable); ok {
+			return *cdktf.Token_AsString(token, nil)
+		}
+		if value.Kind() != reflect.Pointer && value.Kind() != reflect.Interface {
+			break
+		}
+		value = value.Elem()
+	}
+	members, _ := decoded.(map[string]any)
+	items, _ := decoded.([]any)
+	switch kind := value.Kind(); {
+	case kind == reflect.Struct && members != nil:
+		refineStruct(members, value)
+	case kind == reflect.Map && members != nil && value.Type().Key().Kind() == reflect.String:
+		for key, member := range value.Seq2() {
+			if before, ok := members[key.String()]; ok {
+				members[key.String()] = refine(before, member)
+			}
+		}
+	case (kind == reflect.Slice || kind == reflect.Array) && len(items) == value.Len():
+		for i := range items {
+			items[i] = refine(items[i], value.Index(i))
+		}
+	}
+	return decoded
+}
+
+func refineStruct(members map[string]any, value reflect.Value) {
+	for field, member := range value.Fields() {
+		name, options, _ := strings.Cut(field.Tag.Get("json"), ",")
+		if name == "" && field.Anonymous {
+			refine(members, member)
+			continue
+		}
+		if name == "" {
+			name = field.Name
+		}
+		before, present := members[name]
+		switch {
+		case !present:
+		case member.Kind() == reflect.Struct && member.IsZero() && strings.Contains(options, "omitempty"):
+			delete(members, name)
+		default:
+			members[name] = refine(before, member)
+		}
+	}
+}
+
+// addTypeMeta names a k8s.io/api struct, whose TypeMeta is empty unless its author fills it in.
+func addTypeMeta(object Object, structType reflect.Type) {
+	apiVersion, builtIn := strings.CutPrefix(structType.PkgPath(), "k8s.io/api/")
+	if !builtIn {
+		return
+	}
+	switch group, version, _ := strings.Cut(apiVersion, "/"); {
+	case group == "core":
+		apiVersion = version
+	case group == "rbac":
+		apiVersion = "rbac.authorization.k8s.io/" + version
+	case group == "flowcontrol":
+		apiVersion = "flowcontrol.apiserver.k8s.io/" + version
+	case !slices.Contains([]string{"apps", "autoscaling", "batch", "policy"}, group):
+		apiVersion = group + ".k8s.io/" + version
+	}
+	object["apiVersion"], object["kind"] = apiVersion, structType.Name()
+}

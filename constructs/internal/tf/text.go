@@ -1,0 +1,131 @@
+// Package tf is the only code that touches CDKTF's overrides, escaping and required_providers.
+//
+// A user's value and our own expression never share a string: the value goes into a local, and the expression names it.
+package tf
+
+import (
+	"encoding/json"
+	"fmt"
+	"regexp"
+	"strconv"
+	"strings"
+
+	"github.com/aws/constructs-go/constructs/v10"
+	"github.com/hashicorp/terraform-cdk-go/cdktf"
+)
+
+// Expr is a Terraform expression of our own. Every other string is a user's text.
+type Expr string
+
+// Exprf formats an expression.
+func Exprf(format string, args ...any) Expr { return Expr(fmt.Sprintf(format, args...)) }
+
+// A token is CDKTF's stand-in for a string, list or map, or the text of its stand-in for a number.
+var (
+	tokenPattern = regexp.MustCompile(`[$#&]\{TfToken\[[a-zA-Z0-9:._-]+\]\}|-1\.888154589\d*e\+289`)
+	beforeBrace  = regexp.MustCompile(`[$%]+\{`)
+)
+
+// HasToken reports whether any part of text is known only to Terraform.
+func HasToken(text string) bool { return tokenPattern.MatchString(text) }
+
+// IsNumberToken reports whether number is known only to Terraform.
+func IsNumberToken(number float64) bool { return HasToken(NumberText(number)) }
+
+// NumberText spells a number so that a token in it still resolves.
+func NumberText(number float64) string {
+	if number < -1e280 {
+		return strconv.FormatFloat(number, 'e', -1, 64)
+	}
+	return strconv.FormatFloat(number, 'f', -1, 64)
+}
+
+// ReplaceTokens replaces each token in text.
+func ReplaceTokens(text string, replace func(token string) string) string {
+	return tokenPattern.ReplaceAllStringFunc(text, replace)
+}
+
+// ResolveTokens replaces each token in text with its Terraform expression.
+func ResolveTokens(scope constructs.Construct, text string) string {
+	return ReplaceTokens(text, func(token string) string {
+		options := &cdktf.ResolveOptions{Scope: scope, Resolver: cdktf.NewDefaultTokenResolver(cdktf.NewStringConcat())}
+		return fmt.Sprint(cdktf.Tokenization_Resolve(token, options))
+	})
+}
+
+// MapText applies change to the text between tokens, and keeps the tokens.
+func MapText(text string, change func(text string, beforeToken bool) string) string {
+	var changed strings.Builder
+	start := 0
+	for _, token := range tokenPattern.FindAllStringIndex(text, -1) {
+		changed.WriteString(change(text[start:token[0]], true) + text[token[0]:token[1]])
+		start = token[1]
+	}
+	return changed.String() + change(text[start:], false)
+}
+
+// escape keeps Terraform from reading ${ or %{ in text as a template. Its own $${ will not do, since a token may
+// follow a $, so each run of $ and % before a brace or a token becomes a quoted string.
+func escape(text string) string {
+	quoted := func(run string) string { return `${"` + run + `"}` }
+	return MapText(text, func(text string, beforeToken bool) string {
+		text = beforeBrace.ReplaceAllStringFunc(text, func(run string) string { return quoted(run[:len(run)-1]) + "{" })
+		if kept := strings.TrimRight(text, "$%"); beforeToken && kept != text {
+			return kept + quoted(text[len(kept):])
+		}
+		return text
+	})
+}
+
+// encode turns a Go value into what CDKTF must be given for Terraform to get that value.
+func encode(value any) any {
+	switch value := value.(type) {
+	case nil:
+		return "${null}"
+	case Expr:
+		return "${" + string(value) + "}"
+	case string:
+		return escape(value)
+	case *string:
+		return escape(*value)
+	case json.Number:
+		return encodeNumber(value)
+	case *[]*string:
+		return encodeList(*value)
+	case []string:
+		return encodeList(value)
+	case []any:
+		return encodeList(value)
+	case map[string]string:
+		return encodeMap(value)
+	case map[string]any:
+		return encodeMap(value)
+	}
+	return value
+}
+
+func encodeNumber(number json.Number) any {
+	// JavaScript would round a longer integer.
+	const exactDigits = 15
+	if len(number) > exactDigits && !strings.ContainsAny(string(number), ".eE") {
+		return "${" + string(number) + "}"
+	}
+	value, _ := number.Float64()
+	return value
+}
+
+func encodeList[T any](items []T) []any {
+	encoded := make([]any, len(items))
+	for i, item := range items {
+		encoded[i] = encode(item)
+	}
+	return encoded
+}
+
+func encodeMap[T any](members map[string]T) map[string]any {
+	encoded := make(map[string]any, len(members))
+	for name, member := range members {
+		encoded[escape(name)] = encode(member)
+	}
+	return encoded
+}

@@ -1,0 +1,95 @@
+package kube
+
+import (
+	"strconv"
+	"strings"
+
+	"github.com/hashicorp/terraform-cdk-go/cdktf"
+
+	"github.com/kubestatus/kubestatus/constructs/internal/tf"
+	"github.com/kubestatus/kubestatus/external/protocol"
+)
+
+func (s *Status) result(key string) *string {
+	return s.read.GetStringAttribute(new("result." + key))
+}
+
+func (s *Status) address(accessor, key string) *string {
+	address, _ := protocol.AddressFor(key)
+	s.wantAddress(accessor, address)
+	return s.result(key)
+}
+
+func decodedList(text *string) *[]*string {
+	return cdktf.Token_AsList(cdktf.Fn_Jsondecode(text), nil)
+}
+
+// Address waits for an IP or a host name, and returns the first IP, else the first host name.
+func (s *Status) Address() *string { return s.address("Address()", protocol.ResultAddress) }
+
+// Ip waits for an IP and returns the first: IPv4 before IPv6, public before private.
+func (s *Status) Ip() *string { return s.address("Ip()", protocol.ResultIP) }
+
+// Ips waits for an IP and returns them all.
+func (s *Status) Ips() *[]*string { return decodedList(s.address("Ips()", protocol.ResultIPs)) }
+
+// Cidrs waits for an IP and returns them all, each with /32 or /128.
+func (s *Status) Cidrs() *[]*string { return decodedList(s.address("Cidrs()", protocol.ResultCIDRs)) }
+
+// Ipv4 waits for an IPv4 address and returns the first.
+func (s *Status) Ipv4() *string { return s.address("Ipv4()", protocol.ResultIPv4) }
+
+// Ipv4s waits for an IPv4 address and returns them all.
+func (s *Status) Ipv4s() *[]*string { return decodedList(s.address("Ipv4s()", protocol.ResultIPv4s)) }
+
+// Ipv6 waits for an IPv6 address and returns the first.
+func (s *Status) Ipv6() *string { return s.address("Ipv6()", protocol.ResultIPv6) }
+
+// Ipv6s waits for an IPv6 address and returns them all.
+func (s *Status) Ipv6s() *[]*string { return decodedList(s.address("Ipv6s()", protocol.ResultIPv6s)) }
+
+// Hostname waits for a host name and returns the first, without a final dot.
+func (s *Status) Hostname() *string { return s.address("Hostname()", protocol.ResultHostname) }
+
+// Hostnames waits for a host name and returns them all.
+func (s *Status) Hostnames() *[]*string {
+	return decodedList(s.address("Hostnames()", protocol.ResultHostnames))
+}
+
+// AwsLbName waits for an AWS load balancer's host name, and returns the name that data "aws_lb" takes.
+func (s *Status) AwsLbName() *string { return s.address("AwsLbName()", protocol.ResultAWSLBName) }
+
+// Ipv4sOrHostname waits for either, and returns both, so one of the two may be empty.
+// It is for a DNS record whose type follows what the cloud gives.
+func (s *Status) Ipv4sOrHostname() (ipv4s *[]*string, hostname *string) {
+	s.wantAddress("Ipv4sOrHostname()", protocol.AddressIPv4OrHostname)
+	return decodedList(s.result(protocol.ResultIPv4s)), s.result(protocol.ResultHostname)
+}
+
+// Field waits for a value at the path and returns it: a string as it is, anything else as JSON.
+func (s *Status) Field(path string) *string { return s.result(s.wantField("Field()", path)) }
+
+// ListField waits for a list at the path. A single value, such as a filter's one match, becomes a list of one.
+func (s *Status) ListField(path string) *[]*string {
+	text := s.result(s.wantField("ListField()", path))
+	return cdktf.Token_AsList(cdktf.Fn_Try(&[]any{cdktf.Fn_Tolist(cdktf.Fn_Jsondecode(text)), cdktf.Fn_Tolist([]*string{text})}), nil)
+}
+
+// NumberField waits for a number at the path.
+func (s *Status) NumberField(path string) *float64 {
+	return cdktf.Fn_Tonumber(s.result(s.wantField("NumberField()", path)))
+}
+
+// BoolField waits for true or false at the path. "True", as a condition spells it, counts too.
+func (s *Status) BoolField(path string) cdktf.IResolvable {
+	return cdktf.Fn_Tobool(cdktf.Fn_Lower(s.result(s.wantField("BoolField()", path))))
+}
+
+// Annotation waits for the annotation with that key.
+func (s *Status) Annotation(key string) *string {
+	tf.Report(s.query.owner, tf.Required("Annotation()'s key", key))
+	return s.result(s.wantField("Annotation()", "metadata.annotations["+strconv.Quote(strings.TrimSpace(key))+"]"))
+}
+
+// StatusJSON returns the object's whole status as JSON. It adds nothing to the wait.
+func (s *Status) StatusJSON() *string { return s.result(protocol.ResultStatus) }

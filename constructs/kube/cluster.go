@@ -1,0 +1,175 @@
+package kube
+
+import (
+	"errors"
+	"maps"
+	"path/filepath"
+	"strings"
+
+	"github.com/aws/constructs-go/constructs/v10"
+	"github.com/hashicorp/terraform-cdk-go/cdktf"
+
+	"github.com/kubestatus/kubestatus/constructs/internal/tf"
+	"github.com/kubestatus/kubestatus/external/protocol"
+)
+
+// Exec is a credential plugin, such as "aws eks get-token".
+type Exec = protocol.Exec
+
+// ClusterProps has the kubernetes provider's arguments. Each empty one is left to its KUBE_* variable.
+//
+// Terraform stores these values in its state, so prefer a kubeconfig, Exec or the variables for secrets.
+// A relative path is taken from the folder in which the synth runs.
+type ClusterProps struct {
+	ConfigPath            string
+	ConfigPaths           []string
+	ConfigContext         string
+	ConfigContextCluster  string
+	ConfigContextAuthInfo string
+
+	Host                 string
+	ClusterCACertificate string
+	TLSServerName        string
+	Insecure             bool
+	ProxyURL             string
+
+	Token             string
+	ClientCertificate string
+	ClientKey         string
+	Username          string
+	Password          string
+	Exec              *Exec
+
+	// Program is the path, or the name on the PATH, of a ready kubestatus. It defaults to KUBESTATUS_PROGRAM.
+	// With neither, the synth builds the program into the stack's folder.
+	Program string
+	// ProgramPlatform is where Terraform will run, such as "linux/amd64", if that is not where the synth runs.
+	ProgramPlatform string
+}
+
+// Cluster configures a kubernetes provider and the program alike, so that they read the same cluster.
+type Cluster struct {
+	constructs.Construct
+	stack       *tf.Stack
+	provider    cdktf.TerraformProvider
+	credentials tf.Expr
+	program     string
+}
+
+// NewCluster adds a cluster to a stack, which may hold several. props may be nil.
+func NewCluster(scope constructs.Construct, id string, props *ClusterProps) *Cluster {
+	c, p := &Cluster{}, tf.OrZero(props)
+	constructs.NewConstruct_Override(c, scope, &id)
+	c.stack = tf.StackOf(c)
+	tf.Report(c, p.check())
+	arguments := p.arguments()
+	c.provider = tf.NewAliasedProvider(c, tf.MainID, "kubernetes", arguments)
+	c.program = c.provideProgram(p.Program, p.ProgramPlatform)
+	c.credentials = c.newCredentials(arguments, listSeparator(p.ProgramPlatform))
+	return c
+}
+
+// Provider returns the aliased kubernetes provider, for other resources on this cluster.
+func (c *Cluster) Provider() cdktf.TerraformProvider { return c.provider }
+
+// ToString returns the construct's path.
+func (c *Cluster) ToString() *string { return c.Node().Path() }
+
+func (p ClusterProps) check() error {
+	var problems []error
+	if p.ConfigPath != "" && len(p.ConfigPaths) > 0 {
+		problems = append(problems, errors.New("ConfigPaths: set ConfigPath or ConfigPaths, not both"))
+	}
+	if p.Exec != nil {
+		problems = append(problems, tf.Required("Exec.APIVersion", p.Exec.APIVersion), tf.Required("Exec.Command", p.Exec.Command))
+	}
+	return errors.Join(problems...)
+}
+
+// arguments returns the provider block's attributes.
+func (p ClusterProps) arguments() map[string]any {
+	arguments := map[string]any{}
+	for key, value := range map[string]string{
+		protocol.KeyConfigPath:            fromSynthFolder(p.ConfigPath),
+		protocol.KeyConfigContext:         p.ConfigContext,
+		protocol.KeyConfigContextCluster:  p.ConfigContextCluster,
+		protocol.KeyConfigContextAuthInfo: p.ConfigContextAuthInfo,
+		protocol.KeyHost:                  p.Host,
+		protocol.KeyClusterCACertificate:  p.ClusterCACertificate,
+		protocol.KeyTLSServerName:         p.TLSServerName,
+		protocol.KeyProxyURL:              p.ProxyURL,
+		protocol.KeyToken:                 p.Token,
+		protocol.KeyClientCertificate:     p.ClientCertificate,
+		protocol.KeyClientKey:             p.ClientKey,
+		protocol.KeyUsername:              p.Username,
+	} {
+		if value = strings.TrimSpace(value); value != "" {
+			arguments[key] = value
+		}
+	}
+	if p.Password != "" {
+		arguments[protocol.KeyPassword] = p.Password
+	}
+	if p.Insecure {
+		arguments[protocol.KeyInsecure] = true
+	}
+	if len(p.ConfigPaths) > 0 {
+		arguments[protocol.KeyConfigPaths] = mapped(p.ConfigPaths, fromSynthFolder)
+	}
+	if p.Exec != nil {
+		arguments[protocol.KeyExec] = map[string]any{
+			"api_version": strings.TrimSpace(p.Exec.APIVersion), "command": commandPath(p.Exec.Command), "args": p.Exec.Args, "env": p.Exec.Env,
+		}
+	}
+	return arguments
+}
+
+// newCredentials returns the provider's arguments as query keys. Those that may be secret are hidden from plans.
+func (c *Cluster) newCredentials(arguments map[string]any, separator string) tf.Expr {
+	if len(arguments) == 0 {
+		return ""
+	}
+	given := tf.NewLocal(c, "arguments", arguments).Ref
+	keys := maps.Clone(arguments)
+	for key := range keys {
+		switch key {
+		case protocol.KeyToken, protocol.KeyClientKey, protocol.KeyPassword, protocol.KeyProxyURL:
+			keys[key] = tf.Exprf("sensitive(%s.%s)", given, key)
+		case protocol.KeyExec:
+			keys[key] = tf.Exprf("sensitive(jsonencode(%s.%s))", given, key)
+		case protocol.KeyConfigPaths:
+			keys[key] = tf.Exprf("join(%q, %s.%s)", separator, given, key)
+		default:
+			keys[key] = tf.Exprf("%s.%s", given, key)
+		}
+	}
+	return tf.NewLocal(c, "credentials", keys).Ref
+}
+
+// fromSynthFolder makes a path absolute, since Terraform runs in the stack's folder under cdktf.out.
+func fromSynthFolder(path string) string {
+	path = strings.TrimSpace(path)
+	if path == "" || path[0] == '~' || path[0] == '/' || tf.HasToken(path) {
+		return path
+	}
+	if absolute, err := filepath.Abs(path); err == nil {
+		return absolute
+	}
+	return path
+}
+
+// commandPath leaves a bare name to the PATH.
+func commandPath(command string) string {
+	if command = strings.TrimSpace(command); filepath.Base(command) == command {
+		return command
+	}
+	return fromSynthFolder(command)
+}
+
+func mapped[From, To any](items []From, change func(From) To) []To {
+	var changed []To
+	for _, item := range items {
+		changed = append(changed, change(item))
+	}
+	return changed
+}

@@ -1,0 +1,81 @@
+package kube
+
+import (
+	"strings"
+
+	"github.com/aws/constructs-go/constructs/v10"
+
+	"github.com/kubestatus/kubestatus/constructs/internal/manifest"
+	"github.com/kubestatus/kubestatus/constructs/internal/tf"
+)
+
+// draft builds the manifest of a LoadBalancer, an Ingress or a Gateway, and reports the mistakes in its props.
+type draft struct {
+	owner constructs.Construct
+}
+
+func (d draft) required(prop, value string) string {
+	tf.Report(d.owner, tf.Required(prop, value))
+	return strings.TrimSpace(value)
+}
+
+func (d draft) choice(prop, value string, choices ...string) string {
+	choice, err := tf.Choice(prop, value, choices...)
+	tf.Report(d.owner, err)
+	return choice
+}
+
+func (d draft) port(prop string, number float64) float64 {
+	tf.Report(d.owner, tf.Port(prop, number))
+	return number
+}
+
+// optionalPort returns nil for 0, which set leaves out.
+func (d draft) optionalPort(prop string, number float64) any {
+	if number == 0 {
+		return nil
+	}
+	return d.port(prop, number)
+}
+
+// object returns nil after a mistake that leaves no usable object.
+func (d draft) object(apiVersion, kind string, metadata, spec, overrides map[string]any) manifest.Object {
+	object, err := manifest.FromValue(map[string]any{"apiVersion": apiVersion, "kind": kind, "metadata": metadata, "spec": spec})
+	if err == nil {
+		err = object.Merge(overrides)
+	}
+	if err != nil {
+		tf.Refuse(d.owner, "Overrides", "%v", err)
+	}
+	if err != nil || object.Text("metadata", "name") == "" {
+		return nil
+	}
+	return object
+}
+
+func (d draft) metadata(name string, labels, annotations map[string]string) map[string]any {
+	return set(map[string]any{"name": d.required("Name", name), "labels": labels, "annotations": annotations})
+}
+
+// set drops the members that are unset, and trims those that are text.
+func set(members map[string]any) map[string]any {
+	for name, member := range members {
+		unset := member == nil
+		switch value := member.(type) {
+		case string:
+			members[name], unset = strings.TrimSpace(value), strings.TrimSpace(value) == ""
+		case []string:
+			members[name], unset = mapped(value, strings.TrimSpace), len(value) == 0
+		case []map[string]any:
+			unset = len(value) == 0
+		case map[string]string:
+			unset = len(value) == 0
+		case map[string]any:
+			unset = len(value) == 0
+		}
+		if unset {
+			delete(members, name)
+		}
+	}
+	return members
+}

@@ -1,0 +1,106 @@
+package kube
+
+import (
+	"cmp"
+	"fmt"
+	"strings"
+
+	"github.com/aws/constructs-go/constructs/v10"
+	"github.com/hashicorp/terraform-cdk-go/cdktf"
+
+	"github.com/kubestatus/kubestatus/constructs/internal/tf"
+)
+
+// GatewayProps describes a Gateway API Gateway. Cluster, Name, Class and Listeners are required.
+type GatewayProps struct {
+	Cluster *Cluster
+	Name    string
+	// Namespace defaults to "default".
+	Namespace   string
+	Labels      map[string]string
+	Annotations map[string]string
+
+	// Class is the gatewayClassName.
+	Class     string
+	Listeners []Listener
+
+	// Overrides sets any other field, such as spec.addresses, as a JSON merge patch of the whole manifest.
+	Overrides map[string]any
+	// ComputedFields lists more fields that the cluster may change, besides labels and annotations.
+	ComputedFields []string
+	Wait           Wait
+	DependsOn      []cdktf.ITerraformDependable
+}
+
+// Listener is one port of a Gateway.
+type Listener struct {
+	Port float64
+	// Protocol, such as "TCP" or "TLS", defaults to "HTTPS" with Certificates and "HTTP" without.
+	Protocol string
+	// Name defaults to the protocol and the port, as in "https-443".
+	Name     string
+	Hostname string
+	// Certificates names the Secrets with which TLS is terminated. A "TLS" listener with none passes it through.
+	Certificates []string
+	// RoutesFrom is the namespaces whose routes may attach: "Same", the default, or "All".
+	RoutesFrom string
+}
+
+// Gateway is a Gateway API Gateway, with all of Status's accessors.
+type Gateway struct{ Manifest }
+
+// NewGateway creates the Gateway and waits for its address. It does not wait for Programmed, since the Gateway's
+// certificate may itself be waiting for the DNS record.
+func NewGateway(scope constructs.Construct, id string, props *GatewayProps) *Gateway {
+	gateway, p := &Gateway{}, tf.OrZero(props)
+	gateway.attach(gateway, scope, id)
+	d := draft{gateway}
+	object := d.object("gateway.networking.k8s.io/v1", "Gateway", d.metadata(p.Name, p.Labels, p.Annotations), p.spec(d), p.Overrides)
+	gateway.create(gateway, object, ManifestProps{
+		Cluster: p.Cluster, Namespace: p.Namespace, ComputedFields: p.ComputedFields, Wait: p.Wait, DependsOn: p.DependsOn,
+	})
+	return gateway
+}
+
+func (p GatewayProps) spec(d draft) map[string]any {
+	if len(p.Listeners) == 0 {
+		tf.Refuse(d.owner, "Listeners", "needs at least one listener")
+	}
+	var listeners []map[string]any
+	named := map[any]bool{}
+	for i, listener := range p.Listeners {
+		prop := fmt.Sprintf("Listeners[%d]", i)
+		spec := listener.spec(d, prop)
+		if named[spec["name"]] {
+			tf.Refuse(d.owner, prop+".Name", "%s is taken; listeners on one port need names of their own", spec["name"])
+		}
+		named[spec["name"]], listeners = true, append(listeners, spec)
+	}
+	return set(map[string]any{"gatewayClassName": d.required("Class", p.Class), "listeners": listeners})
+}
+
+func (l Listener) spec(d draft, prop string) map[string]any {
+	protocol := strings.TrimSpace(l.Protocol)
+	// An implementation's own protocol has its domain before a slash.
+	if !strings.Contains(protocol, "/") {
+		protocol = d.choice(prop+".Protocol", protocol, "HTTP", "HTTPS", "TLS", "TCP", "UDP")
+	}
+	spec := map[string]any{"port": d.port(prop+".Port", l.Port), "hostname": l.Hostname}
+	switch {
+	case len(l.Certificates) > 0:
+		protocol = cmp.Or(protocol, "HTTPS")
+		spec["tls"] = map[string]any{
+			"mode":            "Terminate",
+			"certificateRefs": mapped(l.Certificates, func(name string) map[string]any { return set(map[string]any{"name": name}) }),
+		}
+	case protocol == "TLS":
+		spec["tls"] = map[string]any{"mode": "Passthrough"}
+	}
+	if from := d.choice(prop+".RoutesFrom", l.RoutesFrom, "Same", "All"); from != "" {
+		spec["allowedRoutes"] = map[string]any{"namespaces": map[string]any{"from": from}}
+	}
+	protocol = cmp.Or(protocol, "HTTP")
+	spec["protocol"] = protocol
+	spec["name"] = cmp.Or(l.Name, portName(protocol[strings.LastIndexByte(protocol, '/')+1:], l.Port))
+	return set(spec)
+}

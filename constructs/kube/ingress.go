@@ -1,0 +1,118 @@
+package kube
+
+import (
+	"cmp"
+	"fmt"
+	"strings"
+
+	"github.com/aws/constructs-go/constructs/v10"
+	"github.com/hashicorp/terraform-cdk-go/cdktf"
+
+	"github.com/kubestatus/kubestatus/constructs/internal/tf"
+)
+
+// IngressProps describes an Ingress. Cluster, Name, and Rules or DefaultBackend are required.
+type IngressProps struct {
+	Cluster *Cluster
+	Name    string
+	// Namespace defaults to "default".
+	Namespace   string
+	Labels      map[string]string
+	Annotations map[string]string
+
+	// Class is the ingressClassName, such as "alb" or "nginx".
+	Class          string
+	Rules          []Rule
+	DefaultBackend *Backend
+	TLS            []TLS
+
+	// Overrides sets any other field, as a JSON merge patch of the whole manifest.
+	Overrides map[string]any
+	// ComputedFields lists more fields that the cluster may change, besides labels and annotations.
+	ComputedFields []string
+	Wait           Wait
+	DependsOn      []cdktf.ITerraformDependable
+}
+
+// Rule sends the requests for a host and path to a backend.
+type Rule struct {
+	// Host is every host when empty.
+	Host string
+	// Path defaults to "/".
+	Path string
+	// PathType is "Prefix", the default, "Exact" or "ImplementationSpecific".
+	PathType string
+	Backend  Backend
+}
+
+// Backend is a Service and one of its ports, by number or by name.
+type Backend struct {
+	Service  string
+	Port     float64
+	PortName string
+}
+
+// TLS is the Secret that holds the certificate for some hosts.
+type TLS struct {
+	Hosts      []string
+	SecretName string
+}
+
+// Ingress is an Ingress, with all of Status's accessors.
+type Ingress struct{ Manifest }
+
+// NewIngress creates the Ingress and waits for its address.
+func NewIngress(scope constructs.Construct, id string, props *IngressProps) *Ingress {
+	ingress, p := &Ingress{}, tf.OrZero(props)
+	ingress.attach(ingress, scope, id)
+	d := draft{ingress}
+	object := d.object("networking.k8s.io/v1", "Ingress", d.metadata(p.Name, p.Labels, p.Annotations), p.spec(d), p.Overrides)
+	ingress.create(ingress, object, ManifestProps{
+		Cluster: p.Cluster, Namespace: p.Namespace, ComputedFields: p.ComputedFields, Wait: p.Wait, DependsOn: p.DependsOn,
+	})
+	return ingress
+}
+
+func (p IngressProps) spec(d draft) map[string]any {
+	spec := map[string]any{
+		"ingressClassName": p.Class,
+		"rules":            p.rules(d),
+		"tls": mapped(p.TLS, func(tls TLS) map[string]any {
+			return set(map[string]any{"hosts": tls.Hosts, "secretName": tls.SecretName})
+		}),
+	}
+	if p.DefaultBackend != nil {
+		spec["defaultBackend"] = p.DefaultBackend.spec(d, "DefaultBackend")
+	} else if len(p.Rules) == 0 && p.Overrides["spec"] == nil {
+		tf.Refuse(d.owner, "Rules", "needs at least one rule, unless there is a DefaultBackend")
+	}
+	return set(spec)
+}
+
+// rules gathers each host's paths, in the order given.
+func (p IngressProps) rules(d draft) []map[string]any {
+	var hosts []string
+	paths := map[string][]any{}
+	for i, rule := range p.Rules {
+		prop, host := fmt.Sprintf("Rules[%d]", i), strings.TrimSpace(rule.Host)
+		if paths[host] == nil {
+			hosts = append(hosts, host)
+		}
+		paths[host] = append(paths[host], map[string]any{
+			"path":     cmp.Or(strings.TrimSpace(rule.Path), "/"),
+			"pathType": cmp.Or(d.choice(prop+".PathType", rule.PathType, "Prefix", "Exact", "ImplementationSpecific"), "Prefix"),
+			"backend":  rule.Backend.spec(d, prop+".Backend"),
+		})
+	}
+	return mapped(hosts, func(host string) map[string]any {
+		return set(map[string]any{"host": host, "http": map[string]any{"paths": paths[host]}})
+	})
+}
+
+func (b Backend) spec(d draft, prop string) map[string]any {
+	port := set(map[string]any{"number": d.optionalPort(prop+".Port", b.Port), "name": b.PortName})
+	if len(port) != 1 {
+		tf.Refuse(d.owner, prop+".Port", "set either Port or PortName")
+	}
+	return map[string]any{"service": map[string]any{"name": d.required(prop+".Service", b.Service), "port": port}}
+}

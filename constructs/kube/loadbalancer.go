@@ -1,0 +1,130 @@
+package kube
+
+import (
+	"cmp"
+	"fmt"
+	"net/netip"
+	"strings"
+
+	"github.com/aws/constructs-go/constructs/v10"
+	"github.com/hashicorp/terraform-cdk-go/cdktf"
+
+	"github.com/kubestatus/kubestatus/constructs/internal/tf"
+)
+
+// LoadBalancerProps describes a Service of type LoadBalancer. Cluster, Name and Ports are required.
+type LoadBalancerProps struct {
+	Cluster *Cluster
+	Name    string
+	// Namespace defaults to "default".
+	Namespace   string
+	Labels      map[string]string
+	Annotations map[string]string
+
+	// Selector chooses the pods.
+	Selector map[string]string
+	Ports    []Port
+	// Class is the loadBalancerClass, such as "service.k8s.aws/nlb".
+	Class string
+	// SourceRanges limits who may connect, as CIDRs.
+	SourceRanges []string
+	// IPFamilies is "IPv4", "IPv6" or both. With both, IPFamilyPolicy defaults to "RequireDualStack".
+	IPFamilies     []string
+	IPFamilyPolicy string
+	// ExternalTrafficPolicy is "Cluster" or "Local".
+	ExternalTrafficPolicy string
+
+	// Overrides sets any other field, as a JSON merge patch of the whole manifest.
+	Overrides map[string]any
+	// ComputedFields lists more fields that the cluster may change, besides labels and annotations.
+	ComputedFields []string
+	Wait           Wait
+	DependsOn      []cdktf.ITerraformDependable
+}
+
+// Port is one port of a LoadBalancer.
+type Port struct {
+	Port float64
+	// Name defaults to the protocol and the port, as in "tcp-443", where there are several ports.
+	Name string
+	// TargetPort, or TargetPortName, is the pods' port. It defaults to Port.
+	TargetPort     float64
+	TargetPortName string
+	NodePort       float64
+	// Protocol is "TCP", the default, "UDP" or "SCTP".
+	Protocol    string
+	AppProtocol string
+}
+
+// LoadBalancer is a Service of type LoadBalancer, with all of Status's accessors.
+type LoadBalancer struct{ Manifest }
+
+// NewLoadBalancer creates the Service and waits for its address.
+func NewLoadBalancer(scope constructs.Construct, id string, props *LoadBalancerProps) *LoadBalancer {
+	lb, p := &LoadBalancer{}, tf.OrZero(props)
+	lb.attach(lb, scope, id)
+	d := draft{lb}
+	object := d.object("v1", "Service", d.metadata(p.Name, p.Labels, p.Annotations), p.spec(d), p.Overrides)
+	lb.create(lb, object, ManifestProps{
+		Cluster: p.Cluster, Namespace: p.Namespace, ComputedFields: p.ComputedFields, Wait: p.Wait, DependsOn: p.DependsOn,
+	})
+	return lb
+}
+
+func (p LoadBalancerProps) spec(d draft) map[string]any {
+	if len(p.Ports) == 0 {
+		tf.Refuse(d.owner, "Ports", "needs at least one port")
+	}
+	var ports []map[string]any
+	for i, port := range p.Ports {
+		ports = append(ports, port.spec(d, fmt.Sprintf("Ports[%d]", i), len(p.Ports) > 1))
+	}
+	for _, cidr := range p.SourceRanges {
+		if _, err := netip.ParsePrefix(strings.TrimSpace(cidr)); err != nil && !tf.HasToken(cidr) {
+			tf.Refuse(d.owner, "SourceRanges", "%q is not a CIDR, such as 203.0.113.0/24", cidr)
+		}
+	}
+	policy := d.choice("IPFamilyPolicy", p.IPFamilyPolicy, "SingleStack", "PreferDualStack", "RequireDualStack")
+	if policy == "" && len(p.IPFamilies) > 1 {
+		policy = "RequireDualStack"
+	}
+	return set(map[string]any{
+		"type":                     "LoadBalancer",
+		"selector":                 p.Selector,
+		"ports":                    ports,
+		"loadBalancerClass":        p.Class,
+		"loadBalancerSourceRanges": p.SourceRanges,
+		"ipFamilies":               mapped(p.IPFamilies, func(family string) string { return d.choice("IPFamilies", family, "IPv4", "IPv6") }),
+		"ipFamilyPolicy":           policy,
+		"externalTrafficPolicy":    d.choice("ExternalTrafficPolicy", p.ExternalTrafficPolicy, "Cluster", "Local"),
+	})
+}
+
+func (p Port) spec(d draft, prop string, needsName bool) map[string]any {
+	protocol := cmp.Or(d.choice(prop+".Protocol", p.Protocol, "TCP", "UDP", "SCTP"), "TCP")
+	if p.Name == "" && needsName {
+		p.Name = portName(protocol, p.Port)
+	}
+	target := d.optionalPort(prop+".TargetPort", p.TargetPort)
+	if p.TargetPortName != "" {
+		if target != nil {
+			tf.Refuse(d.owner, prop+".TargetPortName", "set TargetPort or TargetPortName, not both")
+		}
+		target = p.TargetPortName
+	}
+	return set(map[string]any{
+		"name":        p.Name,
+		"port":        d.port(prop+".Port", p.Port),
+		"targetPort":  target,
+		"nodePort":    d.optionalPort(prop+".NodePort", p.NodePort),
+		"protocol":    protocol,
+		"appProtocol": p.AppProtocol,
+	})
+}
+
+func portName(protocol string, port float64) string {
+	if tf.HasToken(protocol) {
+		return *cdktf.Fn_Lower(&protocol) + "-" + tf.NumberText(port)
+	}
+	return strings.ToLower(protocol) + "-" + tf.NumberText(port)
+}

@@ -1,0 +1,200 @@
+package kube
+
+import (
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/aws/constructs-go/constructs/v10"
+	jsiiruntime "github.com/aws/jsii-runtime-go/runtime"
+	"github.com/hashicorp/terraform-cdk-go/cdktf"
+
+	"github.com/kubestatus/kubestatus/constructs/internal/tf"
+	"github.com/kubestatus/kubestatus/external/protocol"
+)
+
+// StatusProps names an object that something else creates.
+type StatusProps struct {
+	Cluster *Cluster
+	// Kind is spelled as for kubectl. With APIVersion, a CRD that is not installed yet is waited for.
+	Kind       string
+	APIVersion string
+	// Namespace defaults to "default".
+	Namespace string
+	// Name, or else a label Selector that matches one object, is required.
+	Name     string
+	Selector string
+	Wait     Wait
+	// DependsOn is whatever creates or changes the object, such as a Helm release.
+	DependsOn []cdktf.ITerraformDependable
+}
+
+// Status waits for an object and returns its values. Each accessor adds its value to the wait, and so must be called
+// before the stack is synthesized.
+type Status struct {
+	constructs.Construct
+	query     query
+	addresses map[string]bool
+	// addressOnlyIfAsked drops the program's habit of awaiting any Service's address.
+	addressOnlyIfAsked bool
+	synthesized        bool
+
+	read cdktf.TerraformDataSource
+	// done is the block that ends when the wait has held.
+	done cdktf.ITerraformAddressable
+}
+
+// NewStatus waits for an object that this stack does not create with a Manifest.
+func NewStatus(scope constructs.Construct, id string, props *StatusProps) *Status {
+	s := &Status{}
+	s.attach(s, scope, id)
+	s.init(s, tf.OrZero(props), "")
+	return s
+}
+
+// attach makes self, the outermost struct around s, a construct that works as a scope and in DependsOn.
+func (s *Status) attach(self, scope constructs.Construct, id string) {
+	// jsii cannot fill in the proxy of an embedded struct that has fields of its own.
+	jsiiruntime.InitJsiiProxy(&s.Construct)
+	constructs.NewConstruct_Override(self, scope, &id)
+}
+
+// ToString returns the construct's path.
+func (s *Status) ToString() *string { return s.Node().Path() }
+
+// Fqn lets the construct stand in DependsOn, where it means "after the wait has held".
+func (s *Status) Fqn() *string { return s.done.Fqn() }
+
+// init adds the wait to self, the outermost construct. manifest is the expression of the object's manifest, or "".
+func (s *Status) init(self constructs.Construct, props StatusProps, manifest tf.Expr) {
+	s.addresses = map[string]bool{}
+	s.query = query{self, map[string]string{}, map[string]string{}}
+	s.query.set("Kind", protocol.KeyKind, props.Kind)
+	s.query.set("APIVersion", protocol.KeyAPIVersion, props.APIVersion)
+	s.query.set("Namespace", protocol.KeyNamespace, props.Namespace)
+	s.query.set("Name", protocol.KeyName, props.Name)
+	s.query.set("Selector", protocol.KeySelector, props.Selector)
+	s.query.addWait(props.Wait)
+	s.query.check()
+	s.addBlocks(self, clusterOf(self, props.Cluster), props, manifest)
+}
+
+// clusterOf returns a stand-in for a cluster that cannot be used, so that the other mistakes are found too.
+func clusterOf(self constructs.Construct, cluster *Cluster) *Cluster {
+	switch {
+	case cluster == nil:
+		tf.Refuse(self, "Cluster", "is required; make one with kube.NewCluster")
+	case cluster.stack != tf.StackOf(self):
+		tf.Refuse(self, "Cluster", "%s is in another stack; each stack needs its own", *cluster.Node().Path())
+	default:
+		return cluster
+	}
+	return &Cluster{}
+}
+
+// keys returns the query as it stands, without credentials.
+func (s *Status) keys(final bool) any {
+	s.synthesized = s.synthesized || final
+	keys := s.query.withAddresses(slices.Sorted(maps.Keys(s.addresses)))
+	switch {
+	case keys[protocol.KeyAddress] != "":
+	case keys[protocol.KeyAddressPath]+keys[protocol.KeyResolve]+keys[protocol.KeyProbe] != "":
+		// Said outright, because the read is not given the probe that implies it.
+		keys[protocol.KeyAddress] = string(protocol.AddressAny)
+	case s.addressOnlyIfAsked:
+		keys[protocol.KeyAddress] = string(protocol.AddressNone)
+	}
+	return keys
+}
+
+// addBlocks adds the peek, the gate and the read. Their ids are addresses in users' state.
+func (s *Status) addBlocks(self constructs.Construct, cluster *Cluster, props StatusProps, manifest tf.Expr) {
+	wait := tf.NewLazyLocal(self, "query", s.keys).Ref
+	whole := merged(wait, cluster.credentials)
+	dependsOn := dependencies(self, props.DependsOn)
+
+	peek := tf.NewDataSource(self, "peek", tf.Block{
+		Type: "external", DependsOn: dependsOn,
+		Attributes: map[string]any{"program": []string{cluster.program, "peek"}, "query": whole},
+	})
+	awaited := merged(wait, `{timeout = ""}`)
+	if manifest != "" {
+		awaited += ", " + manifest
+	}
+	gateAttributes := map[string]any{"triggers_replace": []any{
+		// Unknown at plan, which replaces the gate, and "" afterwards, which leaves the next plan empty.
+		tf.Exprf(`%s.result.ready == "true" ? "" : substr(timestamp(), 0, 0)`, tf.DataRef(peek)),
+		tf.Exprf("sha256(jsonencode([%s]))", awaited),
+	}}
+	readQuery := whole
+	if !props.Wait.NoProvisioner {
+		gateAttributes["provisioner"] = []any{map[string]any{"local-exec": map[string]any{
+			"interpreter": []string{cluster.program},
+			"command":     "gate",
+			// A sensitive value here would hide the progress, and Terraform never prints the environment.
+			"environment": map[string]any{protocol.EnvQuery: tf.Exprf("nonsensitive(sensitive(jsonencode(%s)))", whole)},
+		}}}
+		if props.Wait.Settle != 0 || props.Wait.Probe != "" {
+			readQuery = merged(whole, `{settle = "", probe = "", probe_host = ""}`)
+		}
+	}
+	gate := tf.NewResource(self, "gate", tf.Block{Type: "terraform_data", Attributes: gateAttributes})
+	s.read = tf.NewDataSource(self, "read", tf.Block{
+		Type: "external", DependsOn: append(dependsOn, gate),
+		Attributes: map[string]any{"program": []string{cluster.program}, "query": readQuery},
+	})
+	s.done = gate
+	if props.Wait.NoProvisioner {
+		s.done = s.read
+	}
+}
+
+func merged(base, more tf.Expr) tf.Expr {
+	if more == "" {
+		return base
+	}
+	return tf.Exprf("merge(%s, %s)", base, more)
+}
+
+func dependencies(self constructs.Construct, dependsOn []cdktf.ITerraformDependable) []cdktf.ITerraformDependable {
+	present := slices.DeleteFunc(slices.Clone(dependsOn), func(d cdktf.ITerraformDependable) bool { return tf.IsNil(d) })
+	if len(present) < len(dependsOn) {
+		tf.Refuse(self, "DependsOn", "holds nil")
+	}
+	return present
+}
+
+func (s *Status) mustBeOpen(accessor string) {
+	if s.synthesized {
+		panic(*s.Node().Path() + ": " + accessor + " was called after the stack was synthesized, so the wait cannot ask for its value; " +
+			"call it while the app is being built, not from a later stack's Aspect")
+	}
+}
+
+func (s *Status) wantAddress(accessor string, address protocol.Address) {
+	if s.addresses[string(address)] {
+		return
+	}
+	s.mustBeOpen(accessor)
+	s.addresses[string(address)] = true
+	if strings.EqualFold(s.query.values[protocol.KeyAddress], string(protocol.AddressNone)) {
+		tf.Refuse(s.query.owner, "Wait.Address", "is none, but %s is used", accessor)
+	}
+}
+
+// wantField returns the field's name in the result.
+func (s *Status) wantField(accessor, path string) string {
+	q, name := s.query, s.query.fieldName(path)
+	field, match, fail := protocol.PrefixField+name, protocol.PrefixMatch+name, protocol.PrefixFail+name
+	switch {
+	case q.values[field] == "":
+		s.mustBeOpen(accessor)
+		tf.Report(q.owner, tf.Required(accessor+"'s path", path))
+		q.set(accessor, field, strings.TrimSpace(path))
+		q.check(field, "")
+	case q.values[fail] != "" && q.values[match] == "":
+		s.mustBeOpen(accessor)
+		q.set(accessor, match, "*")
+	}
+	return name
+}

@@ -1,0 +1,39 @@
+terraform {
+  required_version = ">= 1.9"
+  required_providers {
+    helm   = { source = "hashicorp/helm", version = ">= 3.0" }
+    google = { source = "hashicorp/google", version = ">= 5.0" }
+  }
+}
+
+variable "chart" { type = string }
+variable "zone" { type = string }
+variable "managed_zone" { type = string }
+variable "namespace" {
+  type    = string
+  default = "default"
+}
+
+resource "helm_release" "ingress" {
+  name      = "ingress-nginx"
+  namespace = var.namespace
+  chart     = var.chart
+  wait      = false # Helm's own wait for the address gives no reason when it fails.
+}
+
+module "controller" {
+  source     = "../../modules/status"
+  kind       = "Service"
+  namespace  = var.namespace
+  name       = "ingress-nginx-controller"
+  address    = "ipv4"
+  depends_on = [helm_release.ingress]
+}
+
+resource "google_dns_record_set" "apps" {
+  managed_zone = var.managed_zone
+  name         = "*.${var.zone}."
+  type         = "A"
+  ttl          = 60
+  rrdatas      = module.controller.ipv4s
+}

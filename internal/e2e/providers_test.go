@@ -1,0 +1,179 @@
+package e2e
+
+import (
+	"errors"
+	"os"
+	"testing"
+	"time"
+
+	"github.com/hashicorp/terraform-cdk-go/cdktf"
+	"github.com/tidwall/gjson"
+
+	"github.com/kubestatus/kubestatus/constructs/dns"
+	"github.com/kubestatus/kubestatus/constructs/firewall"
+	"github.com/kubestatus/kubestatus/constructs/kube"
+	ownprovider "github.com/kubestatus/kubestatus/examples/own-provider"
+	"github.com/kubestatus/kubestatus/internal/lab"
+	"github.com/kubestatus/kubestatus/internal/lab/cloud"
+	"github.com/kubestatus/kubestatus/internal/lab/labtest"
+)
+
+// addresses is what the two balancers of a provider's test have: one has IPs, and the other only a host name.
+type addresses struct{ ipv4, ipv6, host string }
+
+// followBalancers shows for one provider that the values arrive, that the next plan is empty, that new addresses
+// update in place, and that editing the manifests replaces nothing.
+func followBalancers(t *testing.T, p *labtest.Project, resources int, build func(stack cdktf.TerraformStack, withIPs, withHost *kube.LoadBalancer), check func(addresses)) {
+	revise := func(revision string) {
+		synth(t, p, func(stack cdktf.TerraformStack, cluster *kube.Cluster) {
+			build(stack, newBalancer(stack, cluster, p, "ips", revision), newBalancer(stack, cluster, p, "host", revision))
+		})
+	}
+	first, second := addresses{firstIP, ipv6, nlbHost}, addresses{secondIP, "2001:db8::20", albHost}
+	defer p.Lab.Control(p.Name, time.Second, []lab.Kind{lab.Service}, func(kind lab.Kind, service gjson.Result) error {
+		name := service.Get("metadata.name").Str
+		return p.Lab.Assign(kind, p.Name, name, map[string][]string{"ips": {first.ipv6, first.ipv4}, "host": {first.host}}[name]...)
+	})()
+	revise("1")
+	p.Init()
+	p.Apply()
+	check(first)
+	p.MustBeSettled()
+
+	p.Object(lab.Service, "ips").Assign(second.ipv6, second.ipv4)
+	p.Object(lab.Service, "host").Assign(second.host)
+	mustOnlyUpdate(t, p.ApplyChanges(), resources)
+	check(second)
+
+	revise("2")
+	mustOnlyUpdate(t, p.ApplyChanges(), resources)
+	check(second)
+}
+
+func addRecords(stack cdktf.TerraformStack, zone dns.Zone, withIPs, withHost *kube.LoadBalancer) {
+	for id, props := range map[string]dns.RecordProps{
+		"apex":     {Name: "@", Target: withIPs},
+		"wildcard": {Name: "*.apps", Target: withIPs, Type: dns.A},
+		"v6":       {Name: "WWW." + zone.Domain(), Target: withIPs, Type: dns.AAAA},
+		"cname":    {Name: "api." + zone.Domain() + ".", Target: withHost, Type: dns.CNAME, TTL: 300},
+	} {
+		props.Zone = zone
+		dns.NewRecord(stack, id, &props)
+	}
+}
+
+func TestBIND(t *testing.T) {
+	t.Parallel()
+	p := labtest.NewProject(t)
+	server, stop, err := p.Lab.StartBIND(t.Context(), "example.com")
+	if errors.Is(err, lab.ErrNoBIND) && os.Getenv("CI") == "" {
+		t.Skip(err)
+	}
+	labtest.Must(t, err)
+	defer stop()
+	p.Env = append(p.Env, server.Env()...)
+	p.Set("zone", "example.com")
+	followBalancers(t, p, 6, func(stack cdktf.TerraformStack, withIPs, withHost *kube.LoadBalancer) {
+		addEmptyBlock(stack, "provider.dns.update")
+		addRecords(stack, dns.RFC2136{Zone: "example.com"}, withIPs, withHost)
+		zone := dns.RFC2136{Zone: *cdktf.NewTerraformVariable(stack, new("zone"), &cdktf.TerraformVariableConfig{}).StringValue()}
+		dns.NewRecord(stack, "late-apex", &dns.RecordProps{Zone: zone, Name: "@", Type: dns.AAAA, Target: withIPs})
+		dns.NewRecord(stack, "late-name", &dns.RecordProps{Zone: zone, Name: "late", Target: withIPs})
+	}, func(a addresses) {
+		for _, want := range [][3]string{
+			{"example.com", "A", a.ipv4}, {"any.apps.example.com", "A", a.ipv4}, {"www.example.com", "AAAA", a.ipv6},
+			{"api.example.com", "CNAME", a.host + "."}, {"example.com", "AAAA", a.ipv6}, {"late.example.com", "A", a.ipv4},
+		} {
+			labtest.Equal(t, want[0], labtest.Lookup(t, server, want[0], want[1]), want[2:])
+		}
+	})
+}
+
+func TestAWS(t *testing.T) {
+	t.Parallel()
+	p := labtest.NewProject(t)
+	aws := cloud.NewAWS(t, p.Lab)
+	p.Env = append(p.Env, append(aws.Env(), "TF_CLI_ARGS_apply=-parallelism=20")...)
+	zone, group := dns.Route53{Zone: "example.com", ZoneID: aws.NewZone("example.com")}, aws.NewSecurityGroup()
+	followBalancers(t, p, 8, func(stack cdktf.TerraformStack, withIPs, withHost *kube.LoadBalancer) {
+		addRecords(stack, zone, withIPs, withHost)
+		dns.NewRecord(stack, "following", &dns.RecordProps{Zone: zone, Name: "auto", Target: withHost})
+		dns.NewRecord(stack, "alias6", &dns.RecordProps{Zone: zone, Name: "auto", Target: withHost, Type: dns.AliasAAAA})
+		firewall.NewAllow(stack, "db", &firewall.AllowProps{On: firewall.AWSSecurityGroup{ID: group, Port: 5432}, From: withIPs, Family: firewall.DualStack})
+	}, func(a addresses) {
+		alias := "alias " + a.host + " " + map[string]string{nlbHost: nlbZone, albHost: albZone}[a.host]
+		labtest.Equal(t, "records", aws.Records(zone.ZoneID), map[string]string{
+			"example.com. A": a.ipv4, "*.apps.example.com. A": a.ipv4, "www.example.com. AAAA": a.ipv6, "api.example.com. CNAME": a.host + ".",
+			"auto.example.com. A": alias, "auto.example.com. AAAA": alias,
+		})
+		labtest.Equal(t, "rules", aws.Ingress(group), []string{"tcp 5432-5432 " + a.ipv4 + "/32", "tcp 5432-5432 " + a.ipv6 + "/128"})
+	})
+}
+
+// sent checks the JSON that a provider sent for each resource: its path's end, a member, and that member's text.
+func sent(t *testing.T, mock *cloud.Mock, wants [][3]string) {
+	t.Helper()
+	for _, want := range wants {
+		labtest.Equal(t, want[0]+" "+want[1], mock.Resource(want[0]).Get(want[1]).String(), want[2])
+	}
+}
+
+func TestGoogle(t *testing.T) {
+	t.Parallel()
+	p := labtest.NewProject(t)
+	mock := cloud.NewMock(t, p.Lab)
+	p.Env = append(p.Env, mock.Env()...)
+	followBalancers(t, p, 7, func(stack cdktf.TerraformStack, withIPs, withHost *kube.LoadBalancer) {
+		zone := dns.GoogleCloudDNS{Zone: "example.com", ManagedZone: "lab"}
+		addRecords(stack, zone, withIPs, withHost)
+		dns.NewRecord(stack, "following", &dns.RecordProps{Zone: zone, Name: "auto", Target: withHost})
+		on := firewall.GoogleFirewall{Name: "db", Network: "default", Port: 5432, EndPort: 5433, TargetTags: []string{"db"}}
+		firewall.NewAllow(stack, "db", &firewall.AllowProps{On: on, From: withIPs, Family: firewall.DualStack})
+	}, func(a addresses) {
+		sent(t, mock, [][3]string{
+			{"/example.com./A", "rrdatas", `["` + a.ipv4 + `"]`},
+			{"/*.apps.example.com./A", "rrdatas", `["` + a.ipv4 + `"]`},
+			{"/www.example.com./AAAA", "rrdatas", `["` + a.ipv6 + `"]`},
+			{"/api.example.com./CNAME", "[rrdatas,ttl]", `[["` + a.host + `."],300]`},
+			{"/auto.example.com./CNAME", "rrdatas", `["` + a.host + `."]`},
+			{"/firewalls/db", "[sourceRanges,allowed.0.ports,targetTags]", `[["` + a.ipv4 + `/32"],["5432-5433"],["db"]]`},
+			{"/firewalls/db-ipv6", "sourceRanges", `["` + a.ipv6 + `/128"]`},
+		})
+	})
+}
+
+func TestAzure(t *testing.T) {
+	t.Parallel()
+	p := labtest.NewProject(t)
+	mock := cloud.NewMock(t, p.Lab)
+	p.Env = append(p.Env, append(mock.Env(), "TF_CLI_ARGS_apply=-parallelism=20")...)
+	followBalancers(t, p, 11, func(stack cdktf.TerraformStack, withIPs, withHost *kube.LoadBalancer) {
+		addEmptyBlock(stack, "provider.azurerm.features")
+		addRecords(stack, dns.AzureDNS{Zone: "example.com", ResourceGroup: "lab"}, withIPs, withHost)
+		dns.NewRecord(stack, "own", &dns.RecordProps{Zone: ownprovider.PrivateZone{Zone: "example.net", ResourceGroup: "lab"}, Name: "own", Target: withIPs})
+		for id, on := range map[string]firewall.Firewall{
+			"postgres": firewall.AzurePostgreSQL{Name: "pg", ServerID: cloud.AzureProviders + "/Microsoft.DBforPostgreSQL/flexibleServers/db"},
+			"mysql":    firewall.AzureMySQL{Name: "my", Server: "mysql", ResourceGroup: "lab"},
+			"mssql":    firewall.AzureSQLServer{Name: "ms", ServerID: cloud.AzureProviders + "/Microsoft.Sql/servers/db"},
+			"redis":    ownprovider.Redis{Name: "redis", Cache: "cache", ResourceGroup: "lab"},
+		} {
+			firewall.NewAllow(stack, id, &firewall.AllowProps{On: on, From: withIPs})
+		}
+		on := firewall.AzureNetworkSecurityGroup{Name: "nsg", Group: "db", ResourceGroup: "lab", Priority: 200, Port: 5432}
+		firewall.NewAllow(stack, "nsg", &firewall.AllowProps{On: on, From: withIPs, Family: firewall.DualStack})
+	}, func(a addresses) {
+		const ends = "properties.[startIpAddress,endIpAddress]"
+		both := `["` + a.ipv4 + `","` + a.ipv4 + `"]`
+		sent(t, mock, [][3]string{
+			{"/A/@", "properties.ARecords.#.ipv4Address", `["` + a.ipv4 + `"]`},
+			{"/A/*.apps", "properties.ARecords.#.ipv4Address", `["` + a.ipv4 + `"]`},
+			{"/AAAA/www", "properties.AAAARecords.#.ipv6Address", `["` + a.ipv6 + `"]`},
+			{"/CNAME/api", "properties.CNAMERecord.cname", a.host + "."},
+			{"/A/own", "properties.aRecords.#.ipv4Address", `["` + a.ipv4 + `"]`},
+			{"/firewallRules/pg", ends, both}, {"/firewallRules/my", ends, both}, {"/firewallRules/ms", ends, both},
+			{"/firewallRules/redis", "properties.[startIP,endIP]", both},
+			{"/securityRules/nsg", "properties.[sourceAddressPrefixes,priority,destinationPortRange]", `[["` + a.ipv4 + `/32"],200,"5432"]`},
+			{"/securityRules/nsg-ipv6", "properties.[sourceAddressPrefixes,priority]", `[["` + a.ipv6 + `/128"],201]`},
+		})
+	})
+}

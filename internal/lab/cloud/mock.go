@@ -1,0 +1,117 @@
+// Package cloud lets the real AWS, Google and Azure providers run on loopback. It shows what a provider sends, and
+// nothing of what a real cloud would do with it.
+package cloud
+
+import (
+	"crypto/tls"
+	"encoding/json"
+	"io"
+	"net/http"
+	"net/http/httptest"
+	"strings"
+	"sync"
+	"testing"
+
+	"github.com/tidwall/gjson"
+
+	"github.com/kubestatus/kubestatus/internal/lab"
+	"github.com/kubestatus/kubestatus/internal/lab/labtest"
+)
+
+// Mock stands in for Google's and Azure's APIs. It is also the providers' proxy and metadata server, and refuses
+// both, so that no default of theirs leaves loopback.
+type Mock struct {
+	plain, secure *httptest.Server
+	caFile        string
+
+	mutex     sync.Mutex
+	resources map[string]object
+}
+
+type object = map[string]any
+
+type call struct {
+	*http.Request
+	path string
+	body object
+}
+
+// NewMock runs a mock until the test ends.
+func NewMock(t testing.TB, l *lab.Lab) *Mock {
+	t.Helper()
+	pair, err := l.CA.Issue("cloud")
+	labtest.Must(t, err)
+	certificate, err := tls.X509KeyPair([]byte(pair.Certificate), []byte(pair.Key))
+	labtest.Must(t, err)
+	m := &Mock{resources: map[string]object{}, caFile: labtest.WriteFile(t, t.TempDir(), "ca.crt", l.CA.PEM)}
+	m.plain, m.secure = httptest.NewServer(m), httptest.NewUnstartedServer(m)
+	m.secure.TLS = &tls.Config{Certificates: []tls.Certificate{certificate}}
+	m.secure.StartTLS()
+	t.Cleanup(m.plain.Close)
+	t.Cleanup(m.secure.Close)
+	return m
+}
+
+// Env returns the variables that point the google and azurerm providers at the mock.
+func (m *Mock) Env() []string {
+	return []string{
+		"HTTPS_PROXY=" + m.plain.URL, "HTTP_PROXY=" + m.plain.URL, "NO_PROXY=127.0.0.1", "no_proxy=127.0.0.1",
+		"GCE_METADATA_HOST=" + m.plain.Listener.Addr().String(), "SSL_CERT_FILE=" + m.caFile,
+		"GOOGLE_PROJECT=lab", "GOOGLE_OAUTH_ACCESS_TOKEN=stand-in",
+		"GOOGLE_DNS_CUSTOM_ENDPOINT=" + m.plain.URL + "/dns/v1/", "GOOGLE_COMPUTE_CUSTOM_ENDPOINT=" + m.plain.URL + "/compute/v1/",
+		"ARM_METADATA_HOSTNAME=" + m.secure.Listener.Addr().String(),
+		"ARM_SUBSCRIPTION_ID=" + azureID, "ARM_TENANT_ID=" + azureID, "ARM_CLIENT_ID=" + azureID, "ARM_CLIENT_SECRET=stand-in",
+		"ARM_USE_CLI=false", "ARM_USE_MSI=false", "ARM_USE_OIDC=false",
+		"ARM_RESOURCE_PROVIDER_REGISTRATIONS=none", "ARM_PROVIDER_ENHANCED_VALIDATION=false",
+	}
+}
+
+// Resource returns what was last sent for the resource whose path ends in suffix, in any letter case.
+// A Google record's path ends in /NAME/TYPE.
+func (m *Mock) Resource(suffix string) gjson.Result {
+	m.mutex.Lock()
+	defer m.mutex.Unlock()
+	for path, resource := range m.resources {
+		if strings.HasSuffix(path, strings.ToLower(suffix)) {
+			text, _ := json.Marshal(resource)
+			return gjson.ParseBytes(text)
+		}
+	}
+	return gjson.Result{}
+}
+
+// Count returns how many resources there are.
+func (m *Mock) Count() int {
+	m.mutex.Lock()
+	defer m.mutex.Unlock()
+	return len(m.resources)
+}
+
+// ServeHTTP implements http.Handler.
+func (m *Mock) ServeHTTP(writer http.ResponseWriter, request *http.Request) {
+	c := call{Request: request, path: strings.ToLower(request.URL.Path)}
+	body, _ := io.ReadAll(request.Body)
+	_ = json.Unmarshal(body, &c.body)
+	m.mutex.Lock()
+	defer m.mutex.Unlock()
+	code, reply := http.StatusForbidden, object{}
+	switch {
+	case request.Method == http.MethodConnect, request.URL.IsAbs(), strings.Contains(c.path, "computemetadata"):
+	case strings.HasPrefix(c.path, "/dns/"):
+		code, reply = m.googleDNS(c)
+	case strings.HasPrefix(c.path, "/compute/"):
+		code, reply = m.googleFirewall(c)
+	default:
+		code, reply = m.azure(c, writer.Header())
+	}
+	writer.Header().Set("Content-Type", "application/json")
+	writer.WriteHeader(code)
+	_ = json.NewEncoder(writer).Encode(reply)
+}
+
+func (m *Mock) stored(path string, missing object) (int, object) {
+	if resource, ok := m.resources[path]; ok {
+		return http.StatusOK, resource
+	}
+	return http.StatusNotFound, object{"error": missing}
+}

@@ -1,0 +1,177 @@
+package labtest
+
+import (
+	"context"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"sync"
+	"testing"
+	"time"
+
+	"github.com/tidwall/gjson"
+
+	"github.com/kubestatus/kubestatus/internal/lab"
+)
+
+// commandLimit is far below the default timeout of a wait, so a command that waits when it must not fails the test.
+const commandLimit = 6 * time.Minute
+
+var program = sync.OnceValues(func() (string, error) {
+	l, err := shared()
+	if err != nil {
+		return "", err
+	}
+	return lab.BuildProgram(context.Background(), filepath.Join(l.Dir, "bin"))
+})
+
+// Program returns the path of kubestatus, which it builds once.
+func Program(t testing.TB) string {
+	t.Helper()
+	path, err := program()
+	Must(t, err)
+	return path
+}
+
+// Project is a folder in which a test runs Terraform against its Space.
+type Project struct {
+	*Space
+	Dir string
+	// Binary is "terraform" or "tofu".
+	Binary string
+	// Env comes after the lab's own. It starts with the DNS server, kubestatus and TF_VAR_namespace.
+	Env []string
+}
+
+// NewProject makes an empty project in a new Space.
+func NewProject(t testing.TB) *Project {
+	t.Helper()
+	s := NewSpace(t)
+	env := slices.Concat(s.Lab.DNS.Env(), lab.WithProgram(Program(t)), []string{"TF_VAR_namespace=" + s.Name})
+	return &Project{s, t.TempDir(), "terraform", env}
+}
+
+// Write puts a file into the project.
+func (p *Project) Write(name, content string) {
+	p.t.Helper()
+	WriteFile(p.t, p.Dir, name, content)
+}
+
+// Set gives a Terraform variable a value.
+func (p *Project) Set(variable, value string) { p.Env = append(p.Env, "TF_VAR_"+variable+"="+value) }
+
+// Try runs a tool in the project and returns what it printed.
+func (p *Project) Try(tool string, args ...string) (string, error) {
+	ctx, cancel := context.WithTimeout(context.Background(), commandLimit)
+	defer cancel()
+	return lab.Output(p.Lab.Command(ctx, p.Dir, p.Env, tool, args...))
+}
+
+// Run is Try that must succeed.
+func (p *Project) Run(tool string, args ...string) string {
+	p.t.Helper()
+	output, err := p.Try(tool, args...)
+	Must(p.t, err)
+	return output
+}
+
+// Terraform runs a command that must succeed.
+func (p *Project) Terraform(command string, args ...string) string {
+	p.t.Helper()
+	return p.Run(p.Binary, append([]string{command, "-no-color"}, args...)...)
+}
+
+// Fails runs a command that must fail, and returns what it printed.
+func (p *Project) Fails(command string, args ...string) string {
+	p.t.Helper()
+	output, err := p.Try(p.Binary, append([]string{command, "-no-color"}, args...)...)
+	if err == nil {
+		p.t.Fatalf("%s succeeded:\n%s", command, output)
+	}
+	return output
+}
+
+// Init runs "terraform init".
+func (p *Project) Init() { p.t.Helper(); p.Terraform("init") }
+
+// Apply runs "terraform apply" and returns what it printed.
+func (p *Project) Apply(args ...string) string {
+	p.t.Helper()
+	return p.Terraform("apply", append([]string{"-auto-approve"}, args...)...)
+}
+
+// Destroy runs "terraform destroy".
+func (p *Project) Destroy() { p.t.Helper(); p.Terraform("destroy", "-auto-approve") }
+
+// Changes maps the address of each resource, and "output.NAME", to its planned action, such as "update" or "replace".
+type Changes map[string]string
+
+// Plan returns what an apply would change.
+func (p *Project) Plan(args ...string) Changes {
+	p.t.Helper()
+	return changesIn(p.Terraform("plan", append([]string{"-json"}, args...)...))
+}
+
+// ApplyChanges applies, and returns the changes to resources that it planned.
+func (p *Project) ApplyChanges() Changes {
+	p.t.Helper()
+	changes := changesIn(p.Apply("-json"))
+	for address := range changes {
+		if strings.HasPrefix(address, "output.") {
+			delete(changes, address)
+		}
+	}
+	return changes
+}
+
+// MustBeSettled fails the test unless the next plan is empty.
+func (p *Project) MustBeSettled() {
+	p.t.Helper()
+	Equal(p.t, "the next plan", p.Plan(), nil)
+}
+
+func changesIn(log string) Changes {
+	changes := Changes{}
+	for line := range strings.Lines(log) {
+		entry := gjson.Parse(line)
+		if change := entry.Get("change"); entry.Get("type").Str == "planned_change" && change.Get("action").Str != "read" {
+			changes[change.Get("resource.addr").Str] = change.Get("action").Str
+		}
+		for name, output := range entry.Get("outputs").Map() {
+			if action := output.Get("action").Str; action != "" && action != "noop" {
+				changes["output."+name] = action
+			}
+		}
+	}
+	return changes
+}
+
+// State returns the local state file.
+func (p *Project) State() gjson.Result {
+	p.t.Helper()
+	content, err := os.ReadFile(filepath.Join(p.Dir, "terraform.tfstate"))
+	Must(p.t, err)
+	return gjson.ParseBytes(content)
+}
+
+// Output returns an output's value from the state.
+func (p *Project) Output(name string) gjson.Result {
+	p.t.Helper()
+	return p.State().Get("outputs." + name + ".value")
+}
+
+// Tainted lists the types of the tainted resources.
+func (p *Project) Tainted() []string {
+	p.t.Helper()
+	return Strings(p.State().Get(`resources.#(instances.#(status=="tainted"))#.type`))
+}
+
+// Strings returns the elements of a JSON list as text.
+func Strings(list gjson.Result) []string {
+	var texts []string
+	for _, item := range list.Array() {
+		texts = append(texts, item.String())
+	}
+	return texts
+}

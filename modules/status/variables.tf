@@ -1,0 +1,261 @@
+variable "resource" {
+  description = "The kubernetes_manifest that creates the object. It gives the kind, the name and the namespace, and needs no depends_on."
+  type        = any
+  default     = null
+
+  validation {
+    condition     = var.resource == null ? true : can(var.resource.manifest.kind)
+    error_message = "The resource must be one whole kubernetes_manifest. After anything else, set kind and name, and put that resource in depends_on."
+  }
+}
+
+variable "kind" {
+  description = "The object's kind, as kubectl takes it: Service, svc or gateways.gateway.networking.k8s.io. Required without resource."
+  type        = string
+  default     = null
+
+  validation {
+    condition     = (var.resource == null) != (var.kind == null || var.kind == "")
+    error_message = "Set either resource or kind."
+  }
+}
+
+variable "api_version" {
+  description = "The kind's group/version. With it, a CRD that is not installed yet is waited for."
+  type        = string
+  default     = null
+
+  validation {
+    condition     = var.api_version == null || can(regex("(?i)^\\s*(([a-z0-9.-]+/)?[a-z0-9-]+)?\\s*$", var.api_version))
+    error_message = "The api_version must be v1 or group/version, such as networking.k8s.io/v1."
+  }
+}
+
+variable "namespace" {
+  description = "The object's namespace. Without resource it defaults to \"default\"."
+  type        = string
+  default     = null
+
+  validation {
+    condition     = var.namespace == null || can(regex("(?i)^\\s*[a-z0-9-]{0,63}\\s*$", var.namespace))
+    error_message = "The namespace must be up to 63 letters, digits and hyphens."
+  }
+}
+
+variable "name" {
+  description = "The object's name. Without resource, this or selector is required."
+  type        = string
+  default     = null
+
+  validation {
+    condition     = length([for value in [var.name, var.selector] : 1 if value != null && value != ""]) == (var.resource == null ? 1 : 0)
+    error_message = "Set exactly one of resource, name and selector."
+  }
+}
+
+variable "selector" {
+  description = "A label selector that matches one object, such as app=web,tier!=db."
+  type        = string
+  default     = null
+}
+
+variable "address" {
+  description = "What must be there, comma-separated: any, ip, ipv4, ipv6, hostname, aws or ipv4_or_hostname; or none. Set it to \"ip\" wherever ip, ips or cidrs is used."
+  type        = string
+  default     = null
+
+  validation {
+    condition     = var.address == null || can(regex("(?i)^(\\s*(any|ip|ipv4|ipv6|hostname|aws|ipv4_or_hostname|none)?\\s*(,|$))+$", var.address))
+    error_message = "The address must be any, ip, ipv4, ipv6, hostname, aws or ipv4_or_hostname, several of them with commas between, or none."
+  }
+}
+
+variable "address_path" {
+  description = "The path of the addresses, if they are not in status.loadBalancer.ingress or a Gateway's status.addresses."
+  type        = string
+  default     = null
+}
+
+variable "scope" {
+  description = "Which addresses count: public, private, all, or auto, the default, which drops the private ones if there is a public one."
+  type        = string
+  default     = null
+
+  validation {
+    condition     = var.scope == null || can(regex("(?i)^\\s*(auto|public|private|all)?\\s*$", var.scope))
+    error_message = "The scope must be auto, public, private or all."
+  }
+}
+
+variable "fields" {
+  description = "Values to wait for, as a name and a path each. The fields output has them under those names."
+  type        = map(string)
+  default     = {}
+  nullable    = false
+
+  validation {
+    condition     = length(var.fields) <= 256 && alltrue([for name, path in var.fields : try(trimspace(path) != "" && trimspace(name) != "", false)])
+    error_message = "Each field needs a name and a path, and there may be at most 256."
+  }
+}
+
+variable "match" {
+  description = "For a name in fields, an unanchored RE2 expression that its value must match; * means any value."
+  type        = map(string)
+  default     = {}
+  nullable    = false
+
+  validation {
+    condition     = length(setsubtract(keys(var.match), keys(var.fields))) == 0
+    error_message = "Each name in match must also be in fields."
+  }
+}
+
+variable "fail" {
+  description = "For a name in fields, an RE2 expression that fails the wait at once. Without a match, that field is not waited for."
+  type        = map(string)
+  default     = {}
+  nullable    = false
+
+  validation {
+    condition     = length(setsubtract(keys(var.fail), keys(var.fields))) == 0
+    error_message = "Each name in fail must also be in fields."
+  }
+}
+
+variable "condition" {
+  description = "Conditions that must all hold, comma-separated, such as Ready or Ready=True,Stalled=False."
+  type        = string
+  default     = null
+
+  validation {
+    condition     = var.condition == null || can(regex(local.conditions_pattern, var.condition))
+    error_message = "The condition must be like Ready, or Ready=True,Stalled=False."
+  }
+}
+
+variable "fail_condition" {
+  description = "Conditions that fail the wait at once, in the same form as condition."
+  type        = string
+  default     = null
+
+  validation {
+    condition     = var.fail_condition == null || can(regex(local.conditions_pattern, var.fail_condition))
+    error_message = "The fail_condition must be like Failed, or Failed=True,Progressing=False."
+  }
+}
+
+variable "check_generation" {
+  description = "Whether to ignore a status that describes an earlier generation of the object. The default is true."
+  type        = bool
+  default     = null
+}
+
+variable "settle" {
+  description = "How long the addresses, the fields and the uid must stay the same, such as 30s."
+  type        = string
+  default     = null
+
+  validation {
+    condition     = var.settle == null || can(regex(local.duration_pattern, var.settle))
+    error_message = "The settle must be a duration, such as 30s, 2m or 30."
+  }
+}
+
+variable "resolve" {
+  description = "Whether to also wait until the host names resolve, and add their IPs. The default is false."
+  type        = bool
+  default     = null
+}
+
+variable "resolver" {
+  description = "The DNS server for resolve, as host:port. The default is the system's."
+  type        = string
+  default     = null
+
+  validation {
+    condition     = var.resolver == null || var.resolver == "" || var.resolve == true
+    error_message = "The resolver needs resolve = true."
+  }
+}
+
+variable "probe" {
+  description = "A URL that must answer too: http://{address}/healthz, https://{address} or tcp://{address}:5432."
+  type        = string
+  default     = null
+
+  validation {
+    condition     = var.probe == null || can(regex("(?i)^\\s*($|(https?|tcp)://)", var.probe))
+    error_message = "The probe must start with http://, https:// or tcp://."
+  }
+}
+
+variable "probe_host" {
+  description = "The Host header and TLS name of the probe."
+  type        = string
+  default     = null
+
+  validation {
+    condition     = var.probe_host == null || var.probe_host == "" || var.probe != null
+    error_message = "The probe_host needs a probe."
+  }
+}
+
+variable "timeout" {
+  description = "How long to wait: 90s, 10m or bare seconds. 0 looks once. The default is 10m."
+  type        = string
+  default     = null
+
+  validation {
+    condition     = var.timeout == null || can(regex(local.duration_pattern, var.timeout))
+    error_message = "The timeout must be a duration, such as 90s, 10m or 300."
+  }
+}
+
+variable "cluster" {
+  description = "The kubernetes provider's arguments. Each one that is unset is left to its KUBE_* variable. Terraform stores them in its state."
+  type = object({
+    host                     = optional(string)
+    token                    = optional(string)
+    cluster_ca_certificate   = optional(string)
+    client_certificate       = optional(string)
+    client_key               = optional(string)
+    insecure                 = optional(bool)
+    tls_server_name          = optional(string)
+    proxy_url                = optional(string)
+    username                 = optional(string)
+    password                 = optional(string)
+    config_path              = optional(string)
+    config_paths             = optional(list(string))
+    config_context           = optional(string)
+    config_context_cluster   = optional(string)
+    config_context_auth_info = optional(string)
+    exec = optional(object({
+      api_version = string
+      command     = string
+      args        = optional(list(string))
+      env         = optional(map(string))
+    }))
+  })
+  default   = null
+  sensitive = true
+}
+
+variable "program" {
+  description = "The kubestatus program: a name on the PATH, or a path from the root module's folder."
+  type        = string
+  default     = "kubestatus"
+  nullable    = false
+
+  validation {
+    condition     = trimspace(var.program) != ""
+    error_message = "The program must not be empty."
+  }
+}
+
+variable "provisioner" {
+  description = "Set to false where provisioners are forbidden. The wait then shows no progress."
+  type        = bool
+  default     = true
+  nullable    = false
+}
