@@ -16,7 +16,7 @@ type content struct {
 	preconditions []tf.Precondition
 }
 
-// lateTypedZone is a Zone whose resource can change its type in place, and so can learn it during the apply.
+// lateTypedZone is a Zone whose resource can learn its type during the apply.
 type lateTypedZone interface {
 	hasAliases() bool
 }

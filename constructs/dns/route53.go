@@ -28,6 +28,7 @@ func (Route53) hasAliases() bool { return true }
 // NewRecordSet implements Zone.
 func (z Route53) NewRecordSet(scope constructs.Construct, set RecordSet) (cdktf.TerraformResource, error) {
 	attributes := map[string]any{"zone_id": strings.TrimSpace(z.ZoneID), "name": set.FQDN}
+	var lateType tf.Expr
 	switch set.Type {
 	case A, AAAA, CNAME:
 		attributes["type"], attributes["ttl"], attributes["records"] = string(set.Type), set.TTL, set.Values
@@ -40,15 +41,20 @@ func (z Route53) NewRecordSet(scope constructs.Construct, set RecordSet) (cdktf.
 	default:
 		late := newSetLocal(scope, set)
 		isAlias := tf.Exprf("%s.type == %q", late, Alias)
-		attributes["type"] = tf.Exprf(`%s ? "A" : %s.type`, isAlias, late)
+		lateType = tf.Exprf(`%s ? "A" : %s.type`, isAlias, late)
+		attributes["type"] = lateType
 		attributes["ttl"] = tf.Exprf("%s ? null : %s.ttl", isAlias, late)
 		attributes["records"] = tf.Exprf("%s ? null : %s.values", isAlias, late)
 		attributes["dynamic"] = map[string]any{"alias": map[string]any{
 			"for_each": tf.Exprf("%s ? [1] : []", isAlias), "content": z.alias(scope, late),
 		}}
 	}
-	block := tf.Block{Type: "aws_route53_record", Provider: z.Provider, DependsOn: set.DependsOn, Attributes: attributes}
-	return tf.NewResource(scope, tf.MainID, block), tf.Required("Zone.ZoneID", z.ZoneID)
+	record := tf.NewResource(scope, tf.MainID, tf.Block{Type: "aws_route53_record", Provider: z.Provider, DependsOn: set.DependsOn, Attributes: attributes})
+	if lateType != "" {
+		// The provider replaces a record whose type is unknown, as it is at every edit of the target.
+		tf.KeepFirst(scope, record, "type", lateType, "the target now needs a CNAME instead of an A record, or the reverse; set Type to make the change.")
+	}
+	return record, tf.Required("Zone.ZoneID", z.ZoneID)
 }
 
 func newSetLocal(scope constructs.Construct, set RecordSet) tf.Expr {

@@ -89,18 +89,17 @@ func NewAllow(scope constructs.Construct, id string, props *AllowProps) *Allow {
 	sources := newSources(a, p.From, families, p.On.Limits())
 	for _, family := range families {
 		familyScope := constructs.NewConstruct(a, new(strings.ToLower(string(family))))
-		cidrs, preconditions := sources.of(familyScope, family)
 		// Each rule follows the one before, so that depending on the last is depending on all.
 		dependsOn := append([]cdktf.ITerraformDependable{}, p.DependsOn...)
 		for _, earlier := range a.resources {
 			dependsOn = append(dependsOn, earlier)
 		}
-		resource, err := p.On.NewRule(familyScope, Rule{family, cidrs, ruleName(familyScope), dependsOn})
+		resource, err := p.On.NewRule(familyScope, Rule{family, sources.cidrs[family], ruleName(familyScope), dependsOn})
 		if err == nil && tf.IsNil(resource) {
 			err = errors.New("On: NewRule returned no resource")
 		}
 		if tf.Report(a, err); err == nil {
-			tf.AddPreconditions(a, resource, preconditions)
+			tf.AddPreconditions(a, resource, sources.preconditions)
 			a.resources = append(a.resources, resource)
 		}
 	}

@@ -65,9 +65,5 @@ func (p ports) String() string {
 	if p.first == p.last {
 		return tf.NumberText(p.first)
 	}
-	// CDKTF would read a hyphen beside a number's token as part of that number.
-	if tf.IsNumberToken(p.first) || tf.IsNumberToken(p.last) {
-		return *cdktf.Token_AsString(cdktf.Fn_Format(new("%d-%d"), &[]any{p.first, p.last}), nil)
-	}
 	return tf.NumberText(p.first) + "-" + tf.NumberText(p.last)
 }

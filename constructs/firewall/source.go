@@ -38,14 +38,17 @@ type mixed struct{ addresses *[]*string }
 func (m mixed) Ipv4s() *[]*string { return m.addresses }
 func (m mixed) Ipv6s() *[]*string { return m.addresses }
 
-// sources checks what it can at synth, and everything again in preconditions.
+// sources is the CIDRs of each family, and what must hold before any rule is written.
 type sources struct {
-	// cidrs is every source with a prefix length, valid or not.
-	cidrs         tf.Expr
-	limits        Limits
+	cidrs         map[Family]*[]*string
 	preconditions []tf.Precondition
 }
 
+func (s *sources) require(holds tf.Expr, format string, args ...any) {
+	s.preconditions = append(s.preconditions, tf.Precondition{Holds: holds, Message: fmt.Sprintf(format, args...)})
+}
+
+// newSources checks what it can at synth, and everything again in preconditions.
 func newSources(owner constructs.Construct, from Source, families []Family, limits Limits) sources {
 	var lists []any
 	var all []*string
@@ -59,39 +62,31 @@ func newSources(owner constructs.Construct, from Source, families []Family, limi
 	}
 	tf.Report(owner, checkLiterals(all, families, limits))
 	given := tf.NewLocal(owner, "from", lists).Ref
-	s := sources{limits: limits, cidrs: tf.NewLocal(owner, "cidrs", tf.Exprf(
-		`[for a in flatten(%s) : strcontains(a, "/") ? trimspace(a) : format("%%s/%%d", trimspace(a), strcontains(a, ":") ? 128 : 32)]`, given)).Ref}
-	s.preconditions = []tf.Precondition{{
-		// Comparing the colons refuses IPv4 written as IPv6, which could hide 0.0.0.0.
-		Holds: tf.Exprf(`alltrue([for c in %s : try(`+
-			`cidrhost(c, 0) == cidrhost(format("%%s/%%d", split("/", c)[0], strcontains(c, ":") ? 128 : 32), 0) && `+
-			`strcontains(cidrhost(c, 0), ":") == strcontains(c, ":") && !contains(["0.0.0.0", "::"], cidrhost(c, 0)), false)])`, s.cidrs),
-		Message: "a source is not an IP or a CIDR without host bits, or it starts at 0.0.0.0 or ::, which would admit far more than was meant.",
-	}}
-	if len(families) == 1 {
-		s.preconditions = append(s.preconditions, tf.Precondition{
-			Holds:   tf.Exprf("alltrue([for c in %s : %s])", s.cidrs, isOf(families[0])),
-			Message: fmt.Sprintf("a source is not %s and would be dropped; set Family, or narrow From.", families[0]),
-		})
+	cidrs := tf.NewLocal(owner, "cidrs", tf.Exprf(
+		`[for a in flatten(%s) : strcontains(a, "/") ? trimspace(a) : format("%%s/%%d", trimspace(a), strcontains(a, ":") ? 128 : 32)]`, given)).Ref
+
+	s := sources{cidrs: map[Family]*[]*string{}}
+	const (
+		noHostBits = `cidrhost(c, 0) == cidrhost(format("%s/%d", split("/", c)[0], strcontains(c, ":") ? 128 : 32), 0)`
+		// IPv4 that is written as IPv6 could hide 0.0.0.0.
+		notMapped   = `strcontains(cidrhost(c, 0), ":") == strcontains(c, ":")`
+		notEveryone = `!contains(["0.0.0.0", "::"], cidrhost(c, 0))`
+	)
+	s.require(tf.Exprf("alltrue([for c in %s : try(%s && %s && %s, false)])", cidrs, noHostBits, notMapped, notEveryone),
+		"a source is not an IP or a CIDR without host bits, or it starts at 0.0.0.0 or ::, which would admit far more than was meant.")
+	for _, family := range families {
+		inFamily := tf.Exprf(`strcontains(c, ":") == %t`, family == IPv6)
+		own := tf.NewLocal(owner, string(family)+"-cidrs", tf.Exprf("distinct([for c in %s : try(cidrsubnet(c, 0, 0), c) if %s])", cidrs, inFamily))
+		s.cidrs[family] = own.AsList()
+		s.require(tf.Exprf("length(%s) > 0", own.Ref), "From has no %s address, and a rule with no source may admit everyone.", family)
+		if limits.OneSource {
+			s.require(tf.Exprf("length(%s) < 2", own.Ref), "%s", severalSources(family))
+		}
+		if len(families) == 1 {
+			s.require(tf.Exprf("alltrue([for c in %s : %s])", cidrs, inFamily), "a source is not %s and would be dropped; set Family, or narrow From.", family)
+		}
 	}
 	return s
-}
-
-// isOf tests the CIDR called c.
-func isOf(family Family) tf.Expr {
-	return tf.Exprf(`strcontains(c, ":") == %t`, family == IPv6)
-}
-
-func (s sources) of(scope constructs.Construct, family Family) (*[]*string, []tf.Precondition) {
-	cidrs := tf.NewLocal(scope, "cidrs", tf.Exprf("distinct([for c in %s : try(cidrsubnet(c, 0, 0), c) if %s])", s.cidrs, isOf(family)))
-	preconditions := append(slices.Clone(s.preconditions), tf.Precondition{
-		Holds:   tf.Exprf("length(%s) > 0", cidrs.Ref),
-		Message: fmt.Sprintf("From has no %s address, and a rule with no source may admit everyone.", family),
-	})
-	if s.limits.OneSource {
-		preconditions = append(preconditions, tf.Precondition{Holds: tf.Exprf("length(%s) < 2", cidrs.Ref), Message: severalSources(family)})
-	}
-	return cidrs.AsList(), preconditions
 }
 
 func severalSources(family Family) string {

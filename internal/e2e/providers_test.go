@@ -99,14 +99,43 @@ func TestAWS(t *testing.T) {
 		addRecords(stack, zone, withIPs, withHost)
 		dns.NewRecord(stack, "following", &dns.RecordProps{Zone: zone, Name: "auto", Target: withHost})
 		dns.NewRecord(stack, "alias6", &dns.RecordProps{Zone: zone, Name: "auto", Target: withHost, Type: dns.AliasAAAA})
-		firewall.NewAllow(stack, "db", &firewall.AllowProps{On: firewall.AWSSecurityGroup{ID: group, Port: 5432}, From: withIPs, Family: firewall.DualStack})
+		dns.NewRecord(stack, "alias", &dns.RecordProps{Zone: zone, Name: "alias", Target: withHost, Type: dns.Alias})
+		on := firewall.AWSSecurityGroup{ID: group, Port: 5432}
+		firewall.NewAllow(stack, "db", &firewall.AllowProps{On: on, From: withIPs})
+		// moto ignores a change to a rule's IPv6 range, so this one stays put.
+		firewall.NewAllow(stack, "db6", &firewall.AllowProps{On: on, From: firewall.Addresses(ipv6), Family: firewall.IPv6})
 	}, func(a addresses) {
 		alias := "alias " + a.host + " " + map[string]string{nlbHost: nlbZone, albHost: albZone}[a.host]
 		labtest.Equal(t, "records", aws.Records(zone.ZoneID), map[string]string{
 			"example.com. A": a.ipv4, "*.apps.example.com. A": a.ipv4, "www.example.com. AAAA": a.ipv6, "api.example.com. CNAME": a.host + ".",
-			"auto.example.com. A": alias, "auto.example.com. AAAA": alias,
+			"auto.example.com. A": alias, "auto.example.com. AAAA": alias, "alias.example.com. A": alias,
 		})
-		labtest.Equal(t, "rules", aws.Ingress(group), []string{"tcp 5432-5432 " + a.ipv4 + "/32", "tcp 5432-5432 " + a.ipv6 + "/128"})
+		labtest.Equal(t, "rules", aws.Ingress(group), []string{"tcp 5432-5432 " + a.ipv4 + "/32", "tcp 5432-5432 " + ipv6 + "/128"})
+	})
+}
+
+func TestRoute53DefaultFollowsTheTargetButNeverChangesTypeUnasked(t *testing.T) {
+	t.Parallel()
+	p := labtest.NewProject(t)
+	aws := cloud.NewAWS(t, p.Lab)
+	p.Env = append(p.Env, aws.Env()...)
+	zone := dns.Route53{Zone: "example.net", ZoneID: aws.NewZone("example.net")}
+	named, moving := p.Service("named", "lb.example.org"), p.Service("moving", firstIP)
+	synth(t, p, func(stack cdktf.TerraformStack, cluster *kube.Cluster) {
+		for _, name := range []string{"named", "moving"} {
+			target := kube.NewStatus(stack, name, &kube.StatusProps{Cluster: cluster, Kind: "Service", Namespace: p.Name, Name: name})
+			dns.NewRecord(target, "record", &dns.RecordProps{Zone: zone, Name: name, Target: target})
+		}
+	})
+	p.Init()
+	p.Apply()
+	named.Assign(firstIP)
+	labtest.Contains(t, p.Fails("apply", "-auto-approve"), "test/named/record: the target now needs a CNAME instead of an A record, or the reverse")
+	named.Assign("lb.example.org")
+	moving.Assign(nlbHost)
+	mustOnlyUpdate(t, p.ApplyChanges(), 1)
+	labtest.Equal(t, "records", aws.Records(zone.ZoneID), map[string]string{
+		"named.example.net. CNAME": "lb.example.org.", "moving.example.net. A": "alias " + nlbHost + " " + nlbZone,
 	})
 }
 

@@ -36,7 +36,7 @@ type marks struct{ *strings.Replacer }
 func newMarks(stack cdktf.TerraformStack) marks {
 	text := cdktf.NewTerraformVariable(stack, new("text"), &cdktf.TerraformVariableConfig{Type: new("string"), Default: "value"})
 	number := cdktf.NewTerraformVariable(stack, new("number"), &cdktf.TerraformVariableConfig{Type: new("number"), Default: 42})
-	return marks{strings.NewReplacer(textMark, *text.StringValue(), numberMark, *cdktf.Token_AsString(number.Value(), nil))}
+	return marks{strings.NewReplacer(textMark, *text.StringValue(), numberMark, fmt.Sprint(*number.NumberValue()))}
 }
 
 func expected(text string) string {
@@ -93,7 +93,7 @@ func (f filler) fill(prop string, value reflect.Value) {
 		value.Set(f.text(prop))
 	case value.Type() == reflect.TypeFor[map[string]string]():
 		value.Set(reflect.ValueOf(map[string]string{f.text(prop + " key").String(): f.text(prop).String()}))
-	case value.Type() == reflect.TypeFor[[]string]():
+	case value.Type() == reflect.TypeFor[[]string]() && value.IsZero():
 		value.Set(reflect.ValueOf([]string{f.text(prop).String()}))
 	case value.Kind() == reflect.Slice && value.Len() > 0:
 		f.fill(prop, value.Index(0))

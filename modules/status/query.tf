@@ -1,7 +1,4 @@
 locals {
-  conditions_pattern = "(?i)^(\\s*([^=,!\\s]+\\s*(=\\s*(true|false|unknown)\\s*)?)?(,|$))+$"
-  duration_pattern   = "(?i)^\\s*([0-9.]+\\s*|([0-9.]+\\s*(ns|us|µs|ms|s|m|h)\\s*)*)$"
-
   manifest = try(var.resource.manifest, null)
 
   # A field that is named like a result key would replace it, and so change another output.

@@ -129,7 +129,7 @@ variable "condition" {
   default     = null
 
   validation {
-    condition     = var.condition == null || can(regex(local.conditions_pattern, var.condition))
+    condition     = var.condition == null || can(regex("(?i)^(\\s*([^=,!\\s]+\\s*(=\\s*(true|false|unknown)\\s*)?)?(,|$))+$", var.condition))
     error_message = "The condition must be like Ready, or Ready=True,Stalled=False."
   }
 }
@@ -140,7 +140,7 @@ variable "fail_condition" {
   default     = null
 
   validation {
-    condition     = var.fail_condition == null || can(regex(local.conditions_pattern, var.fail_condition))
+    condition     = var.fail_condition == null || can(regex("(?i)^(\\s*([^=,!\\s]+\\s*(=\\s*(true|false|unknown)\\s*)?)?(,|$))+$", var.fail_condition))
     error_message = "The fail_condition must be like Failed, or Failed=True,Progressing=False."
   }
 }
@@ -157,7 +157,7 @@ variable "settle" {
   default     = null
 
   validation {
-    condition     = var.settle == null || can(regex(local.duration_pattern, var.settle))
+    condition     = var.settle == null || can(regex("(?i)^\\s*([0-9.]+\\s*|([0-9.]+\\s*(ns|us|µs|ms|s|m|h)\\s*)*)$", var.settle))
     error_message = "The settle must be a duration, such as 30s, 2m or 30."
   }
 }
@@ -207,7 +207,7 @@ variable "timeout" {
   default     = null
 
   validation {
-    condition     = var.timeout == null || can(regex(local.duration_pattern, var.timeout))
+    condition     = var.timeout == null || can(regex("(?i)^\\s*([0-9.]+\\s*|([0-9.]+\\s*(ns|us|µs|ms|s|m|h)\\s*)*)$", var.timeout))
     error_message = "The timeout must be a duration, such as 90s, 10m or 300."
   }
 }

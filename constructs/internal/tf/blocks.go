@@ -77,6 +77,21 @@ func AddPreconditions(owner constructs.Construct, resource cdktf.TerraformResour
 	setAttributes(resource, map[string]any{"lifecycle.precondition": blocks})
 }
 
+// KeepFirst makes a resource ignore later values of an attribute for which an unknown one would force a replacement.
+// If value does turn out to change, a precondition fails with that message.
+func KeepFirst(scope constructs.Construct, resource cdktf.TerraformResource, attribute string, value Expr, message string) {
+	first := NewResource(scope, "first-"+attribute, Block{Type: "terraform_data", Attributes: map[string]any{
+		"input": value, "lifecycle.ignore_changes": []string{"input"},
+	}})
+	resource.SetLifecycle(&cdktf.TerraformResourceLifecycle{
+		IgnoreChanges: []string{attribute},
+		Precondition: &[]*cdktf.Precondition{{
+			Condition:    encode(Exprf("%s.input == (%s)", ResourceRef(first), value)),
+			ErrorMessage: new(escape(*scope.Node().Path() + ": " + message)),
+		}},
+	})
+}
+
 // Local is a Terraform local value.
 type Local struct {
 	cdktf.TerraformLocal

@@ -22,7 +22,7 @@ func Exprf(format string, args ...any) Expr { return Expr(fmt.Sprintf(format, ar
 
 // A token is CDKTF's stand-in for a string, list or map, or the text of its stand-in for a number.
 var (
-	tokenPattern = regexp.MustCompile(`[$#&]\{TfToken\[[a-zA-Z0-9:._-]+\]\}|-1\.888154589\d*e\+289`)
+	tokenPattern = regexp.MustCompile(`[$#&]\{TfToken\[[a-zA-Z0-9:._-]+\]\}|-8\.1095622\d*e\+298`)
 	beforeBrace  = regexp.MustCompile(`[$%]+\{`)
 )
 
@@ -30,12 +30,13 @@ var (
 func HasToken(text string) bool { return tokenPattern.MatchString(text) }
 
 // IsNumberToken reports whether number is known only to Terraform.
-func IsNumberToken(number float64) bool { return HasToken(NumberText(number)) }
+func IsNumberToken(number float64) bool { return HasToken(strconv.FormatFloat(number, 'g', -1, 64)) }
 
-// NumberText spells a number so that a token in it still resolves.
+// NumberText spells a number. A token becomes a string token, since CDKTF would read a digit or a hyphen beside a
+// number token's own text as part of it.
 func NumberText(number float64) string {
-	if number < -1e280 {
-		return strconv.FormatFloat(number, 'e', -1, 64)
+	if IsNumberToken(number) {
+		return *cdktf.Token_AsString(number, nil)
 	}
 	return strconv.FormatFloat(number, 'f', -1, 64)
 }
@@ -68,6 +69,12 @@ func MapText(text string, change func(text string, beforeToken bool) string) str
 // follow a $, so each run of $ and % before a brace or a token becomes a quoted string.
 func escape(text string) string {
 	quoted := func(run string) string { return `${"` + run + `"}` }
+	text = ReplaceTokens(text, func(token string) string {
+		if number, err := strconv.ParseFloat(token, 64); err == nil {
+			return NumberText(number)
+		}
+		return token
+	})
 	return MapText(text, func(text string, beforeToken bool) string {
 		text = beforeBrace.ReplaceAllStringFunc(text, func(run string) string { return quoted(run[:len(run)-1]) + "{" })
 		if kept := strings.TrimRight(text, "$%"); beforeToken && kept != text {

@@ -103,7 +103,7 @@ func (p *plugin) explain(err error, x *exchange, workedBefore bool) *Fault {
 	case strings.Contains(cause, "not found"), strings.Contains(cause, "no such file"):
 		fault.Problem = subject + " is not installed"
 		fault.Hints = []string{strings.TrimSpace("Install it, or put it on the PATH. " + status.OneLine(p.config.InstallHint))}
-	case strings.HasPrefix(cause, "decoding stdout"):
+	case strings.HasPrefix(cause, "decoding stdout"), strings.HasSuffix(cause, "/__internal"):
 		// The decoder quotes the output, which may be a token.
 		fault.Problem = fmt.Sprintf("%s did not print an ExecCredential of %s", subject, p.config.APIVersion)
 	default:

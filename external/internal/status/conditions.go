@@ -55,35 +55,36 @@ func (j *judgement) checkConditions() {
 			j.see("%s", describe(condition))
 		}
 		if len(found) == 0 {
-			j.seeConditionTypes()
-		}
-	}
-	var explained string
-	for _, failure := range j.rules.FailConditions {
-		for _, condition := range j.conditionsOf(failure.Type) {
-			if holds(condition, failure) && !j.isBehind(condition) && !j.isBehind(j.status) && j.State < Failed {
-				explained = describe(condition)
-				j.fail("has failed: %s", explained)
-			}
+			j.seeTrueConditions()
 		}
 	}
 	for _, condition := range j.conditions() {
-		if !strings.EqualFold(condition.Get("status").String(), "True") && describe(condition) != explained {
+		switch {
+		case j.failsOn(condition) && j.State < Failed:
+			j.fail("has failed: %s", describe(condition))
+		case j.failsOn(condition), !holds(condition, protocol.Condition{Status: "True"}):
 			j.see("%s", describe(condition))
 		}
 	}
 }
 
-func (j *judgement) seeConditionTypes() {
-	var types []string
-	for _, condition := range j.conditions() {
-		types = append(types, OneLine(condition.Get("type").Str))
-	}
-	if len(types) == 0 {
+// seeTrueConditions shows what a condition that is not there may have been meant to be.
+func (j *judgement) seeTrueConditions() {
+	if len(j.conditions()) == 0 {
 		j.see("status.conditions is empty")
-	} else {
-		j.see("its conditions are %s", ListOf(types))
 	}
+	for _, condition := range j.conditions() {
+		if holds(condition, protocol.Condition{Status: "True"}) && !j.failsOn(condition) {
+			j.see("%s=True", OneLine(condition.Get("type").Str))
+		}
+	}
+}
+
+func (j *judgement) failsOn(condition gjson.Result) bool {
+	named := slices.ContainsFunc(j.rules.FailConditions, func(failure protocol.Condition) bool {
+		return strings.EqualFold(condition.Get("type").Str, failure.Type) && holds(condition, failure)
+	})
+	return named && !j.isBehind(condition) && !j.isBehind(j.status)
 }
 
 func (j *judgement) conditions() []gjson.Result {

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"maps"
 	"net/netip"
+	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -158,18 +159,18 @@ func (j *judgement) checkFields() {
 				j.pend("has no value at %s", f.path)
 			}
 		case f.Fail != nil && f.Fail.MatchString(text) && !j.stale:
-			j.fail("has failed: %s is %s, which matches %s%s", f.path, j.quote(text), protocol.PrefixFail, f.Name)
+			j.fail("has failed: %s is %s, which matches %s", f.path, j.quote(text), j.pattern(protocol.PrefixFail+f.Name, f.Fail))
 		case f.Match != nil && !f.Match.MatchString(text):
-			j.pend("has no value at %s that matches %s", f.path, j.pattern(f))
+			j.pend("has no value at %s that matches %s", f.path, j.pattern(protocol.PrefixMatch+f.Name, f.Match))
 			j.see("%s is %s", f.path, j.quote(text))
 		}
 	}
 }
 
 // pattern names the key instead for a Secret, whose expected value may be its real one.
-func (j *judgement) pattern(f field) string {
+func (j *judgement) pattern(key string, expression *regexp.Regexp) string {
 	if j.kind.Is("", "Secret") {
-		return protocol.PrefixMatch + f.Name
+		return key
 	}
-	return "/" + strings.ReplaceAll(f.Match.String(), "\n", `\n`) + "/"
+	return "/" + strings.ReplaceAll(expression.String(), "\n", `\n`) + "/"
 }

@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 	"net/netip"
+	"strings"
 	"time"
 
 	"github.com/kubestatus/kubestatus/external/internal/schema"
@@ -78,7 +79,7 @@ func (w *waiter) hear(r report) {
 	if r.verdict.Seen != nil {
 		w.sight.Seen = r.verdict.Seen
 	}
-	w.narrator.say(w.subject() + " " + w.sight.Reason)
+	w.narrator.say(strings.Join(append([]string{w.subject() + " " + w.sight.Reason}, w.sight.Hints...), ". "))
 }
 
 // awaitFirstAttempt lets a timeout too short for the loop still resolve and probe once, as part of the first look.
@@ -112,7 +113,7 @@ func (c candidate) awaits() string {
 }
 
 func (c candidate) unsettled() string {
-	return fmt.Sprintf("has not settled (stayed the same for %s)", c.rules.Settle)
+	return fmt.Sprintf("has not stayed the same for %s (settle)", c.rules.Settle)
 }
 
 func (c candidate) try(ctx context.Context, news chan report) {

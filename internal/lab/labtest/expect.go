@@ -3,6 +3,7 @@ package labtest
 import (
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 
@@ -25,6 +26,25 @@ func Golden(t testing.TB, path, got string) {
 	if diff := cmp.Diff(string(want), got); diff != "" {
 		t.Errorf("%s differs (-want +got); UPDATE_GOLDEN=1 rewrites it:\n%s", path, diff)
 	}
+}
+
+// Promised holds a release's interface, one line for each part of it, to a file that can only grow.
+// A line that is gone has been removed or changed, which breaks a promise; UPDATE_GOLDEN only adds the new ones.
+func Promised(t testing.TB, path string, lines []string) {
+	t.Helper()
+	recorded, err := os.ReadFile(path)
+	if err != nil && !Updating() {
+		t.Fatal(err)
+	}
+	all := slices.Clone(lines)
+	for line := range strings.Lines(string(recorded)) {
+		line = strings.TrimSuffix(line, "\n")
+		if all = append(all, line); !slices.Contains(lines, line) {
+			t.Errorf("%s promises what is now gone or changed: %s", path, line)
+		}
+	}
+	slices.Sort(all)
+	Golden(t, path, strings.Join(slices.Compact(all), "\n")+"\n")
 }
 
 // Equal fails the test unless got equals want. Empty and nil are the same.

@@ -1,0 +1,35 @@
+TOOLS := $(CURDIR)/.tools
+export PATH := $(TOOLS)/core/bin:$(TOOLS)/lint/bin:$(TOOLS)/release/bin:$(PATH)
+export TF_CLI_CONFIG_FILE := /dev/null
+export CHECKPOINT_DISABLE := 1
+
+.PHONY: demo test test-matrix lint bench dist tools
+
+demo: tools-core
+	go run ./internal/demo
+
+# The tests mostly wait, so more of them run at once than there are cores.
+test: tools
+	go test -count=1 -race -parallel=8 ./external/...
+	go test -count=1 -parallel=6 -timeout=30m . ./constructs/... ./internal/...
+
+test-matrix: test tools-oldest
+	LAB_OLDEST=1 go test -count=1 -parallel=6 -timeout=30m -p=1 ./external/cmd/... ./internal/e2e
+
+lint: tools-core tools-lint
+	go vet ./...
+	$(TOOLS)/lint/bin/golangci-lint run
+	$(TOOLS)/core/bin/terraform fmt -check -diff -recursive modules examples
+	$(TOOLS)/lint/bin/tflint --chdir=modules/status
+
+bench: tools-core tools-test
+	go run ./internal/bench
+
+# A commit with a version tag gives a release's archives; any other gives a snapshot's.
+dist: tools-release
+	$(TOOLS)/release/bin/goreleaser release --clean $(if $(shell git tag --points-at HEAD),,--snapshot)
+
+tools: tools-core tools-test tools-release
+
+tools-%:
+	@scripts/install-tools $*

@@ -1,0 +1,83 @@
+package dns_test
+
+import (
+	"fmt"
+	"strings"
+	"testing"
+
+	"github.com/hashicorp/terraform-cdk-go/cdktf"
+
+	"github.com/kubestatus/kubestatus/constructs/dns"
+	"github.com/kubestatus/kubestatus/constructs/internal/synthtest"
+	"github.com/kubestatus/kubestatus/constructs/kube"
+	"github.com/kubestatus/kubestatus/internal/lab/labtest"
+)
+
+func zones(domain string) []dns.Zone {
+	return []dns.Zone{
+		dns.RFC2136{Zone: domain}, dns.Route53{Zone: domain, ZoneID: "Z1"},
+		dns.GoogleCloudDNS{Zone: domain, ManagedZone: "zone"}, &dns.AzureDNS{Zone: domain, ResourceGroup: "group"},
+	}
+}
+
+func newTarget(stack cdktf.TerraformStack) *kube.Status {
+	return kube.NewStatus(stack, "lb", &kube.StatusProps{Cluster: kube.NewCluster(stack, "cluster", nil), Kind: "svc", Name: "web"})
+}
+
+func TestNamesOnEveryProvider(t *testing.T) {
+	for want, names := range map[[4]string][]string{
+		{"www", "www.example.com", "www.example.com.", "www"}:                                         {"www", " WWW ", "www.example.com", "www.Example.com."},
+		{"", "example.com", "example.com.", "@"}:                                                      {"@", "", "example.com", "example.com."},
+		{"*", "*.example.com", "*.example.com.", "*"}:                                                 {"*", "*.example.com."},
+		{"_a.b", "_a.b.example.com", "_a.b.example.com.", "_a.b"}:                                     {"_a.b"},
+		{"myexample.com", "myexample.com.example.com", "myexample.com.example.com.", "myexample.com"}: {"myexample.com"},
+	} {
+		for _, name := range names {
+			stack := synthtest.NewStack()
+			target := newTarget(stack)
+			for i, zone := range zones(" Example.com. ") {
+				record := dns.NewRecord(stack, fmt.Sprint("r", i), &dns.RecordProps{Zone: zone, Name: name, Target: target})
+				labtest.Equal(t, "Fqdn", *record.Fqdn(), want[1])
+			}
+			resources := synthtest.JSON(stack).Get("resource")
+			for i := range want {
+				labtest.Equal(t, name, resources.Get(fmt.Sprintf("*.r%d.name", i)).Str, want[i])
+			}
+		}
+	}
+}
+
+func TestRecordWaitsForWhatItsTypeNeeds(t *testing.T) {
+	for _, c := range []struct {
+		zone       int
+		recordType dns.Type
+		want       string
+	}{
+		{0, "", "ipv4"}, {3, "", "ipv4"}, {1, "", "ipv4_or_hostname"}, {2, "", "ipv4_or_hostname"},
+		{1, "a", "ipv4"}, {0, dns.AAAA, "ipv6"}, {0, " cname ", "hostname"}, {1, dns.Alias, "aws,hostname"},
+	} {
+		stack := synthtest.NewStack()
+		dns.NewRecord(stack, "www", &dns.RecordProps{Zone: zones("example.com")[c.zone], Name: "www", Type: c.recordType, Target: newTarget(stack)})
+		output := synthtest.JSON(stack)
+		labtest.Equal(t, fmt.Sprint(c), output.Get("locals.lb_query_*.address").Str, c.want)
+		labtest.Equal(t, "provider blocks", output.Get("provider.@keys").Raw, `["kubernetes"]`)
+		labtest.Equal(t, "required providers", output.Get("terraform.required_providers.@keys.#").Int(), 3)
+	}
+}
+
+func TestMistakes(t *testing.T) {
+	stack := synthtest.NewStack()
+	target, zone := newTarget(stack), dns.RFC2136{Zone: "example.com"}
+	for i, props := range []*dns.RecordProps{
+		nil,
+		{Zone: dns.Route53{}, Target: (*kube.LoadBalancer)(nil)},
+		{Zone: zone, Target: target, Name: "@", Type: dns.CNAME},
+		{Zone: zone, Target: target, Name: "www", Type: dns.Alias},
+		{Zone: zone, Target: target, Name: "www.example.net.", Type: "MX", TTL: -1},
+		{Zone: zone, Target: target, Name: "a.*"},
+		{Zone: zone, Target: target, Name: strings.Repeat("a", 64)},
+	} {
+		dns.NewRecord(stack, fmt.Sprint("r", i), props)
+	}
+	labtest.Golden(t, "testdata/mistakes.txt", synthtest.Problems(stack))
+}

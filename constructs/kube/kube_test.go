@@ -1,0 +1,192 @@
+package kube_test
+
+import (
+	"os"
+	"path/filepath"
+	"runtime"
+	"slices"
+	"testing"
+	"time"
+
+	"github.com/aws/constructs-go/constructs/v10"
+	"github.com/hashicorp/terraform-cdk-go/cdktf"
+	"github.com/tidwall/gjson"
+
+	"github.com/kubestatus/kubestatus/constructs/internal/synthtest"
+	"github.com/kubestatus/kubestatus/constructs/kube"
+	"github.com/kubestatus/kubestatus/internal/lab/labtest"
+)
+
+const serviceYAML = "{apiVersion: v1, kind: Service, metadata: {name: web}}"
+
+func newService(stack cdktf.TerraformStack, wait kube.Wait) *kube.Manifest {
+	return kube.NewManifest(stack, "web", &kube.ManifestProps{Cluster: kube.NewCluster(stack, "cluster", nil), YAML: serviceYAML, Wait: wait})
+}
+
+func queryOf(stack cdktf.TerraformStack) gjson.Result {
+	return synthtest.JSON(stack).Get("locals.web_query_*")
+}
+
+func TestAccessorAsksForItsValue(t *testing.T) {
+	for want, accessors := range map[string][]func(*kube.Manifest){
+		"none":     {func(m *kube.Manifest) { m.StatusJSON() }, func(m *kube.Manifest) { m.Field("status.x") }},
+		"any":      {func(m *kube.Manifest) { m.Address() }},
+		"ip":       {func(m *kube.Manifest) { m.Ip() }, func(m *kube.Manifest) { m.Ips() }, func(m *kube.Manifest) { m.Cidrs() }},
+		"ipv4":     {func(m *kube.Manifest) { m.Ipv4() }, func(m *kube.Manifest) { m.Ipv4s() }},
+		"ipv6":     {func(m *kube.Manifest) { m.Ipv6() }, func(m *kube.Manifest) { m.Ipv6s() }},
+		"hostname": {func(m *kube.Manifest) { m.Hostname() }, func(m *kube.Manifest) { m.Hostnames() }},
+		"aws":      {func(m *kube.Manifest) { m.AwsLbName() }},
+	} {
+		for _, use := range accessors {
+			stack := synthtest.NewStack()
+			use(newService(stack, kube.Wait{}))
+			labtest.Equal(t, "address", queryOf(stack).Get("address").Str, want)
+		}
+	}
+}
+
+func TestReadingAFieldThatOnlyFailsMakesItAwaited(t *testing.T) {
+	stack := synthtest.NewStack()
+	newService(stack, kube.Wait{Fields: []kube.Field{{Path: "status.phase", Fail: "Error"}}}).Field(" status.phase")
+	labtest.Equal(t, "keys", queryOf(stack).Get(`[field\.*,match\.*,fail\.*]`).Raw, `["status.phase","*","Error"]`)
+}
+
+func TestCallOrderChangesNothing(t *testing.T) {
+	var outputs []string
+	for _, reversed := range []bool{false, true} {
+		stack := synthtest.NewStack()
+		m, key := newService(stack, kube.Wait{}), cdktf.NewTerraformVariable(stack, new("key"), &cdktf.TerraformVariableConfig{})
+		calls := []func(){func() { m.Ipv6() }, func() { m.Field("a.b") }, func() { m.Field("a_b") }, func() { m.Annotation(*key.StringValue()) }, func() { m.Ipv4() }}
+		if reversed {
+			slices.Reverse(calls)
+		}
+		for _, call := range calls {
+			call()
+		}
+		outputs = append(outputs, synthtest.JSON(stack).Raw)
+		labtest.Equal(t, "keys", queryOf(stack).Get("@keys.#").Int(), 8)
+	}
+	labtest.Equal(t, "the output", outputs[1], outputs[0])
+}
+
+func TestAccessorAfterSynthIsAnError(t *testing.T) {
+	stack := synthtest.NewStack()
+	m := newService(stack, kube.Wait{})
+	m.Ip()
+	synthtest.JSON(stack)
+	labtest.Equal(t, "a value that was asked for", synthtest.Failure(func() { m.Ips() }), "")
+	labtest.Contains(t, synthtest.Failure(func() { m.Hostname() }), "test/web: Hostname() was called after the stack was synthesized")
+	labtest.Contains(t, synthtest.Failure(func() { m.Field("status.x") }), "test/web: Field() was called after")
+}
+
+func TestSettleAndProbeGoToTheGateAlone(t *testing.T) {
+	for noProvisioner, dropped := range map[bool]bool{false: true, true: false} {
+		stack := synthtest.NewStack()
+		newService(stack, kube.Wait{Settle: time.Second, Probe: "tcp://{address}:80", NoProvisioner: noProvisioner})
+		output := synthtest.JSON(stack)
+		labtest.Equal(t, "dropped from the read", output.Get(`data.external.[web_read_*.query].#(%"*settle = *")`).Exists(), dropped)
+		labtest.Equal(t, "a provisioner", output.Get("resource.terraform_data.*.provisioner").Exists(), !noProvisioner)
+		labtest.Equal(t, "address", queryOf(stack).Get("address").Str, "any")
+	}
+}
+
+func TestEveryMistakeIsReportedInOneRun(t *testing.T) {
+	stack := synthtest.NewStack()
+	other := cdktf.NewTerraformStack(cdktf.App_Of(stack), new("other"))
+	cluster := kube.NewCluster(stack, "cluster", &kube.ClusterProps{Exec: &kube.Exec{}, ProgramPlatform: "plan9/386"})
+	kube.NewLoadBalancer(stack, "nil", nil).Ip()
+	kube.NewLoadBalancer(stack, "lb", &kube.LoadBalancerProps{
+		Cluster: cluster, Name: "web", Ports: []kube.Port{{Port: 70000, Protocol: "HTTP"}}, SourceRanges: []string{"office"},
+		Wait: kube.Wait{Timeout: -time.Second, Scope: "world", Address: "none", Fields: []kube.Field{{Path: "a", Match: "("}}},
+	}).Ip()
+	kube.NewIngress(stack, "ingress", &kube.IngressProps{Cluster: cluster, Name: "web", Rules: []kube.Rule{{}}, DependsOn: []cdktf.ITerraformDependable{nil}})
+	kube.NewGateway(stack, "gateway", &kube.GatewayProps{Cluster: cluster, Name: "web", Listeners: []kube.Listener{{Port: 80}, {Port: 80}}})
+	kube.NewManifest(stack, "two", &kube.ManifestProps{Cluster: cluster, YAML: serviceYAML + "\n---\n" + serviceYAML}).Field("a[0")
+	kube.NewStatus(other, "status", &kube.StatusProps{Cluster: cluster})
+	labtest.Golden(t, "testdata/mistakes.txt", synthtest.Problems(stack))
+}
+
+func TestHCLOutputIsRefused(t *testing.T) {
+	stack := cdktf.NewTerraformStack(cdktf.NewApp(&cdktf.AppConfig{HclOutput: new(true), Outdir: new(t.TempDir())}), new("test"))
+	newService(stack, kube.Wait{})
+	labtest.Contains(t, synthtest.Problems(stack), "synth --hcl")
+}
+
+func TestOverridesMergeAndTakeAnyToken(t *testing.T) {
+	stack := synthtest.NewStack()
+	flag := cdktf.NewTerraformVariable(stack, new("flag"), &cdktf.TerraformVariableConfig{})
+	kube.NewLoadBalancer(stack, "lb", &kube.LoadBalancerProps{
+		Cluster: kube.NewCluster(stack, "cluster", nil), Name: "web", Ports: []kube.Port{{Port: 80}}, Class: "a", SourceRanges: tokens(flag.ListValue()),
+		Overrides:      map[string]any{"spec": map[string]any{"loadBalancerClass": nil, "allocateLoadBalancerNodePorts": flag.BooleanValue()}},
+		ComputedFields: []string{"spec.loadBalancerClass"},
+	})
+	labtest.Equal(t, "the resource", synthtest.JSON(stack).Get("resource.kubernetes_manifest.lb.[manifest.spec,computed_fields]").Value(), gjson.Parse(`[
+		{"type": "LoadBalancer", "ports": [{"port": 80, "protocol": "TCP"}], "allocateLoadBalancerNodePorts": "${var.flag}", "loadBalancerSourceRanges": "${var.flag}"},
+		["metadata.annotations", "metadata.labels", "spec.loadBalancerClass"]]`).Value())
+}
+
+func tokens(list *[]*string) []string { return []string{*(*list)[0]} }
+
+// usersProvider is what a binding from "cdktf get" is to CDKTF.
+type usersProvider struct{ cdktf.TerraformProvider }
+
+func (*usersProvider) Alias() *string { return nil }
+
+func pin(scope constructs.Construct, name, version string) {
+	cdktf.NewTerraformProvider_Override(&usersProvider{}, scope, &name, &cdktf.TerraformProviderConfig{
+		TerraformResourceType: &name, TerraformProviderSource: new("example.com/own/" + name),
+		TerraformGeneratorMetadata: &cdktf.TerraformProviderGeneratorMetadata{ProviderName: &name, ProviderVersionConstraint: &version},
+	})
+}
+
+func TestUsersPinsAreKept(t *testing.T) {
+	for _, pinnedFirst := range []bool{true, false} {
+		stack := synthtest.NewStack()
+		steps := []func(){func() { pin(stack, "kubernetes", "2.38.0") }, func() { newService(stack, kube.Wait{}) }}
+		if !pinnedFirst {
+			slices.Reverse(steps)
+		}
+		steps[0]()
+		steps[1]()
+		stack.AddOverride(new("terraform.required_providers.external.version"), "2.4.0")
+		output := synthtest.JSON(stack)
+		labtest.Equal(t, "pins", output.Get("terraform.required_providers|@ugly").Raw,
+			`{"external":{"source":"hashicorp/external","version":"2.4.0"},"kubernetes":{"source":"example.com/own/kubernetes","version":"2.38.0"}}`)
+		labtest.Equal(t, "provider blocks", output.Get("provider.kubernetes.#").Int(), 2)
+	}
+}
+
+func TestProgramIsBuiltIntoEachStackThatNeedsOne(t *testing.T) {
+	t.Setenv("KUBESTATUS_PROGRAM", "")
+	out := t.TempDir()
+	app := cdktf.NewApp(&cdktf.AppConfig{Outdir: &out})
+	platform := "kubestatus-" + runtime.GOOS + "-" + runtime.GOARCH
+	ready, err := filepath.Abs("bin/kubestatus")
+	labtest.Must(t, err)
+	cases := map[string]struct {
+		props kube.ClusterProps
+		files []string
+		run   string
+	}{
+		"built":    {kube.ClusterProps{}, []string{"cdk.tf.json", "kubestatus"}, "./kubestatus"},
+		"platform": {kube.ClusterProps{ProgramPlatform: runtime.GOOS + "_" + runtime.GOARCH}, []string{"cdk.tf.json", platform}, "./" + platform},
+		"ready":    {kube.ClusterProps{Program: "bin/kubestatus"}, []string{"cdk.tf.json"}, ready},
+	}
+	for name, c := range cases {
+		stack := cdktf.NewTerraformStack(app, &name)
+		kube.NewStatus(stack, "web", &kube.StatusProps{Cluster: kube.NewCluster(stack, "cluster", &c.props), Kind: "svc", Name: "web"})
+		labtest.Equal(t, name, synthtest.JSON(stack).Get("data.external.web_read_*.program.0").Str, c.run)
+	}
+	files := func(stack string) (names []string) {
+		entries, _ := os.ReadDir(filepath.Join(out, "stacks", stack))
+		for _, entry := range entries {
+			names = append(names, entry.Name())
+		}
+		return names
+	}
+	labtest.Equal(t, "files after Testing_Synth", files("built"), nil)
+	app.Synth()
+	for name, c := range cases {
+		labtest.Equal(t, name, files(name), c.files)
+	}
+}

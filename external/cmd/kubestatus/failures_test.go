@@ -1,0 +1,152 @@
+package main
+
+import (
+	"fmt"
+	"net/http"
+	"os"
+	"strings"
+	"sync"
+	"syscall"
+	"testing"
+
+	"github.com/kubestatus/kubestatus/internal/lab"
+	"github.com/kubestatus/kubestatus/internal/lab/labtest"
+)
+
+func TestTimeoutExplainsItself(t *testing.T) {
+	s := newScene(t)
+	earlier := s.Service("web")
+	earlier.Warn("Stale", "about an earlier object")
+	earlier.Delete()
+	service := s.Service("web")
+	for range 2 {
+		service.Warn("SyncLoadBalancerFailed", "quota IN_USE_ADDRESSES\nexceeded")
+	}
+	s.start(keys{"address": "ip", "timeout": "1s"}).fails("no-address")
+	s.with("KUBESTATUS_TIMEOUT=0").start(nil).exits(exitFailed)
+
+	s.Create(lab.Ingress, "web", `"spec": {"ingressClassName": "nginx", "defaultBackend": {"service": {"name": "web", "port": {"number": 80}}}}`).
+		Assign("lb.example.com")
+	s.start(keys{"kind": "Ingress", "address": "ip", "timeout": "0"}).fails("only-a-host-name")
+
+	s.Create(lab.Gateway, "web", `"spec": {"gatewayClassName": "envoy"}`).SetStatus(`{"addresses": [{"value": "10.0.0.1"}], "conditions": [
+		{"type": "Accepted", "status": "True"}, {"type": "Programmed", "status": "False", "reason": "AddressNotAssigned", "message": "no pool"}]}`)
+	s.start(keys{"kind": "Gateway", "scope": "public", "timeout": "0"}).fails("out-of-scope")
+	s.start(keys{"kind": "Gateway", "condition": "Ready", "timeout": "0"}).fails("no-condition")
+	s.start(keys{"kind": "Gateway", "field.class": "spec.gatewayClassName", "match.class": "^istio$", "timeout": "0"}).fails("no-match")
+}
+
+func TestMissingObjectHasNeighbours(t *testing.T) {
+	s := newScene(t)
+	s.Call(http.MethodPost, lab.Service.Collection("kube-public"), `{"metadata": {"name": "nginx-controller"}, "spec": {"ports": [{"port": 80}]}}`)
+	s.Service("ingress-nginx-controller")
+	s.Service("unrelated")
+	s.start(keys{"name": "nginx-controller", "timeout": "1s"}).fails("not-found")
+}
+
+func TestDiagnosisIsBoundedAmongManyObjects(t *testing.T) {
+	s := newScene(t)
+	var creating sync.WaitGroup
+	for worker := range 10 {
+		creating.Go(func() {
+			for i := range 500 {
+				if _, err := s.Lab.Call(http.MethodPost, "/api/v1/namespaces/"+s.Name+"/podtemplates",
+					fmt.Sprintf(`{"metadata": {"name": "app-%d-%d"}, "template": {"spec": {"containers": [{"name": "a", "image": "a"}]}}}`, worker, i)); err != nil {
+					t.Error(err)
+					return
+				}
+			}
+		})
+	}
+	creating.Wait()
+	for _, query := range []keys{{"name": "app"}, {"name": "", "selector": "!app"}} {
+		server := s.scripted(nil)
+		query["kind"], query["timeout"] = "PodTemplate", "0"
+		message := server.start(query).exits(exitFailed).stderr.String()
+		if server.requests.Load() > 3 || server.bytes.Load() > 1<<20 || len(message) > 1000 {
+			t.Errorf("%d requests and %d bytes for:\n%s", server.requests.Load(), server.bytes.Load(), message)
+		}
+	}
+}
+
+func TestWhatCanNeverSucceedFailsAtOnce(t *testing.T) {
+	s := newScene(t)
+	s.Create(lab.Service, "internal", `"spec": {"ports": [{"port": 80}]}`)
+	s.Service("aws", nlb)
+	s.Service("web")
+	s.Widget("web", `{"items": [{"a": 1}], "phase": "Error", "conditions": [{"type": "Failed", "status": "True", "reason": "DeadlineExceeded", "message": "ran too long"}]}`)
+	for _, group := range []string{"one", "two"} {
+		labtest.Must(t, s.Lab.Install(lab.Kind{APIVersion: group + "." + s.Name + ".example.com/v1", Name: "Twin", Plural: "twins"}, ""))
+	}
+	for name, query := range map[string]keys{
+		"cluster-ip":        {"name": "internal"},
+		"ip-of-aws":         {"name": "aws", "address": "ip"},
+		"misspelled-path":   {"field.x": "status.loadbalancer.ingress[0].ip"},
+		"path-of-no-object": {"name": "absent", "field.x": "status.loadBalancer.ingress.ip"},
+		"path-into-list":    {"kind": "Widget", "field.x": "status.items.a"},
+		"fail-condition":    {"kind": "Widget", "condition": "Complete", "fail_condition": "Failed"},
+		"fail-field":        {"kind": "Widget", "field.phase": "status.phase", "fail.phase": "^Error$"},
+		"unknown-kind":      {"kind": "Servce"},
+		"ambiguous-kind":    {"kind": "Twin"},
+		"unserved-version":  {"kind": "Ingress", "api_version": "extensions/v1beta1"},
+	} {
+		s.start(query).fails(name)
+	}
+}
+
+func TestCustomKindMayStillChange(t *testing.T) {
+	s := newScene(t)
+	typed := lab.Kind{APIVersion: s.Name + ".example.com/v1", Name: "Database", Plural: "databases"}
+	labtest.Must(t, s.Lab.Install(typed, `{"type": "object", "properties": {"status": {"type": "object", "properties": {"endpoint": {"type": "string"}}}}}`))
+	s.Create(typed, "web", `"status": {}`)
+	query := keys{"kind": "Database", "api_version": typed.APIVersion, "field.x": "status.endpont"}
+	s.gate(query).says("did you mean status.endpoint?")
+	query["timeout"] = "1s"
+	s.start(query).fails("schema-lacks-field")
+	query["api_version"] = s.Name + ".example.com/v2"
+	s.start(query).fails("crd-lacks-version")
+}
+
+func TestSecretValuesStayOutOfMessages(t *testing.T) {
+	s := newScene(t)
+	s.Create(lab.Kind{APIVersion: "v1", Name: "Secret", Plural: "secrets"}, "web", `"stringData": {"token": "hunter2"}`)
+	s.start(keys{"kind": "Secret", "field.token": "data.token"}).returns(keys{"token": "aHVudGVyMg=="})
+	s.start(keys{"kind": "Secret", "address_path": "data.token", "field.token": "data.token", "match.token": "^aHVudGVyMw", "timeout": "0"}).fails("secret")
+}
+
+func TestWrongQueryMakesNoRequest(t *testing.T) {
+	s := newScene(t)
+	server := s.scripted(nil)
+	for name, query := range map[string]keys{
+		"unknown-key":       {"namspace": "prod"},
+		"several-problems":  {"timeout": "soon", "address": "v4", "match.url": "x"},
+		"typed-spelling":    {"field.ip": "status.0.load_balancer.0.ingress.0.ip"},
+		"bad-selector":      {"name": "", "selector": "app: web"},
+		"disagreeing-group": {"kind": "widgets.example.com", "api_version": "example.net/v1"},
+		"too-large":         {"name": strings.Repeat("x", 1<<20)},
+	} {
+		server.start(query).isRefused(name)
+	}
+	labtest.Equal(t, "requests", server.requests.Load(), 0)
+}
+
+func TestGateShowsWarningsLive(t *testing.T) {
+	s := newScene(t)
+	service := s.Service("web")
+	run := s.gate(nil).asked("watch", 2)
+	service.Warn("SyncLoadBalancerFailed", "no free address")
+	run.says("no free address")
+	service.Assign(ip)
+	run.exits(exitHeld).prints("gate-progress")
+	labtest.Equal(t, "stdout", run.stdout.String(), "")
+}
+
+func TestSignalEndsItWithWhatItLastSaw(t *testing.T) {
+	s := newScene(t)
+	s.Service("web")
+	for i, signal := range []os.Signal{syscall.SIGINT, syscall.SIGTERM} {
+		run := s.start(nil).asked("watch", i+1)
+		labtest.Must(t, run.command.Process.Signal(signal))
+		run.fails("interrupted")
+	}
+}

@@ -1,0 +1,168 @@
+package status
+
+import (
+	"flag"
+	"fmt"
+	"net/netip"
+	"strings"
+	"testing"
+
+	"pgregory.net/rapid"
+
+	"github.com/kubestatus/kubestatus/external/internal/schema"
+	"github.com/kubestatus/kubestatus/external/protocol"
+	"github.com/kubestatus/kubestatus/internal/lab/labtest"
+)
+
+const nlb = "k8s-web-0123456789-0123456789abcdef.elb.eu-west-1.amazonaws.com"
+
+var (
+	service = schema.Kind{Name: "Service"}
+	gateway = schema.Kind{Group: "gateway.networking.k8s.io", Name: "Gateway"}
+	widget  = schema.Kind{Group: "example.com", Name: "Widget"}
+	knative = schema.Kind{Group: "serving.knative.dev", Name: "Service"}
+)
+
+// pairs reads "key=value key=value".
+func pairs(text string) map[string]string {
+	values := map[string]string{}
+	for pair := range strings.FieldsSeq(text) {
+		key, value, _ := strings.Cut(pair, "=")
+		values[key] = value
+	}
+	return values
+}
+
+// judge looks at an object of generation 2 with that status.
+func judge(t testing.TB, kind schema.Kind, keys, status string, resolved ...netip.Addr) Verdict {
+	t.Helper()
+	query, err := protocol.Parse(pairs("kind=k name=web " + keys))
+	labtest.Must(t, err)
+	rules, err := Compile(query)
+	labtest.Must(t, err)
+	object := `{"metadata": {"name": "web", "uid": "u", "generation": 2}, "spec": {"type": "LoadBalancer"}, "status": ` + status + `}`
+	return rules.Judge(kind, NewObject(object), resolved)
+}
+
+func ingress(addresses ...string) string {
+	var entries []string
+	for _, address := range addresses {
+		key := "hostname"
+		if _, err := netip.ParseAddr(address); err == nil {
+			key = "ip"
+		}
+		entries = append(entries, fmt.Sprintf("{%q: %q}", key, address))
+	}
+	return `{"loadBalancer": {"ingress": [` + strings.Join(entries, ",") + `]}}`
+}
+
+func conditions(entries ...string) string {
+	return `{"url": "u", "conditions": [` + strings.Join(entries, ",") + `]}`
+}
+
+func condition(conditionType, status string, generation int) string {
+	return fmt.Sprintf(`{"type": %q, "status": %q, "observedGeneration": %d, "reason": "Why"}`, conditionType, status, generation)
+}
+
+func TestReady(t *testing.T) {
+	mixed := ingress("10.0.0.4", "2001:DB8::1", "198.51.100.10", "fd00::1", "198.51.100.9", "100.64.0.1", "::ffff:198.51.100.9")
+	const internal = "internal-app-1.us-east-1.elb.amazonaws.com"
+	for _, c := range []struct {
+		kind               schema.Kind
+		keys, status, want string
+	}{
+		{service, "", mixed, `ip=198.51.100.9 ipv6=2001:db8::1 hostname= cidrs=["198.51.100.9/32","198.51.100.10/32","2001:db8::1/128"]`},
+		{service, "scope=private", mixed, `ips=["10.0.0.4","100.64.0.1","fd00::1"]`},
+		{service, "scope=all", mixed, `ips=["198.51.100.9","198.51.100.10","10.0.0.4","100.64.0.1","2001:db8::1","fd00::1"]`},
+		{service, "", ingress("10.0.0.4", "2001:db8::1"), `ips=["10.0.0.4","2001:db8::1"]`},
+		{service, "", ingress("B.example.com.", "a.example.com", "b.example.com"), `address=a.example.com hostnames=["a.example.com","B.example.com"] ips=[]`},
+		{service, "", ingress(internal, "z.example.com"), `hostnames=["z.example.com"] aws_lb_name=`},
+		{service, "scope=private", ingress(internal, "z.example.com"), `hostnames=["z.example.com","` + internal + `"]`},
+		{service, "address=aws", ingress("a.example.com", nlb), "hostname=" + nlb + " aws_lb_name=k8s-web-0123456789 aws_lb_type=network aws_region=eu-west-1"},
+		{service, "address=ipv4_or_hostname", ingress(nlb), "ipv4s=[] hostname=" + nlb},
+		{service, "address=none", "null", "status={} name=web uid=u address="},
+		{service, "field.t=spec.type", "{}", "t=LoadBalancer"},
+		{knative, "", "{}", "status={}"},
+		{gateway, "", `{"addresses": [{"value": "192.0.2.1"}, {"type": "Hostname", "value": "a.example.com"}, {"type": "NamedAddress", "value": "b.example.com"}]}`,
+			`ips=["192.0.2.1"] hostnames=["a.example.com"]`},
+		{widget, "address_path=status.a", `{"a": ["https://u:p@App.example.com:8443/x", "[2001:db8::1]:443", "192.0.2.1/32", "0.0.0.0", ""]}`,
+			`ips=["192.0.2.1","2001:db8::1"] hostnames=["App.example.com"]`},
+		{widget, "field.ip=status.ip match.ip=*", `{"ip": "anything"}`, "ip=anything ips=[]"},
+		{widget, "field.error=status.error fail.error=*", "{}", "error="},
+		{widget, "field.u=status.url", `{"url": "u", "observedGeneration": "abc123"}`, "u=u"},
+		{widget, "field.u=status.url check_generation=false", `{"url": "u", "observedGeneration": 1}`, "u=u"},
+		{widget, "condition=ready,STALLED=false", conditions(condition("Ready", "True", 2), condition("Stalled", "False", 2), condition("Other", "False", 1)), "name=web"},
+		{widget, "condition=Ready fail_condition=Failed", conditions(condition("Ready", "True", 2), condition("Failed", "True", 1)), "name=web"},
+	} {
+		verdict := judge(t, c.kind, c.keys, c.status)
+		labtest.Equal(t, c.keys+" "+c.status+": the reason", verdict.Reason, "")
+		for key, want := range pairs(c.want) {
+			if got, ok := verdict.Result[key]; !ok || got != want {
+				t.Errorf("%s %s: %s is %q, not %q", c.keys, c.status, key, got, want)
+			}
+		}
+		for _, key := range protocol.ResultKeys() {
+			if _, ok := verdict.Result[key]; !ok {
+				t.Errorf("%s: the result lacks %s", c.keys, key)
+			}
+		}
+	}
+}
+
+func TestNotReady(t *testing.T) {
+	for _, c := range []struct {
+		kind         schema.Kind
+		keys, status string
+		state        State
+		reason       string
+	}{
+		{service, "", `{"loadBalancer": {"ingress": [{}]}}`, Pending, "has no address"},
+		{service, "", ingress("0.0.0.0", "::"), Pending, "has no address"},
+		{service, "address=ipv4,ipv6", ingress("192.0.2.1"), Pending, "has no IPv6 address"},
+		{service, "address=ipv4_or_hostname", ingress("2001:db8::1"), Pending, "has no IPv4 address or host name"},
+		{service, "scope=public", ingress("10.0.0.1"), Pending, "has no public address"},
+		{service, "address=aws", ingress("a.example.com"), Pending, "has no AWS load balancer host name"},
+		{service, "address=ip", ingress("a.example.com"), Pending, "has no IP address"},
+		{service, "address=ip", ingress(nlb), Failed, "will never have an IP address"},
+		{service, "address=ip resolve=true", ingress(nlb), Unresolved, "not resolved"},
+		{gateway, "", `{"addresses": [{"type": "NamedAddress", "value": "192.0.2.1"}]}`, Pending, "has no address"},
+		{widget, "address_path=status.a", `{"a": ["pending", "<pending>", "192.0.2.300", "N/A", 8080]}`, Pending, "has no address"},
+		{widget, "address_path=status.a", `{"a": ["192.0.2.1", "198.51.100.0/24"]}`, Pending, "has a range"},
+		{widget, "field.u=status.url match.u=^https", `{"url": "pending"}`, Pending, "that matches /^https/"},
+		{widget, "field.u=status.url fail.u=^Error", `{"url": "Error"}`, Failed, "has failed"},
+		{widget, "field.u=status.a.b", `{"a": [{"b": 1}]}`, Failed, "can never have status.a.b"},
+		{widget, "field.u=status.url", `{"url": "u", "observedGeneration": "1"}`, Pending, "has no status for generation 2"},
+		{widget, "field.u=status.url fail.u=*", `{"url": "u", "observedGeneration": 1}`, Pending, "generation 2"},
+		{widget, "condition=Ready", conditions(condition("Ready", "True", 1)), Pending, "generation 2"},
+		{widget, "condition=Ready=False", conditions(), Pending, "has no condition Ready=False"},
+		{widget, "field.u=status.url fail_condition=Failed", conditions(condition("Failed", "True", 1)), Pending, "generation 2"},
+		{widget, "condition=Ready fail_condition=Failed", conditions(condition("Ready", "True", 2), condition("Failed", "True", 2)), Failed, "Failed=True (Why)"},
+	} {
+		verdict := judge(t, c.kind, c.keys, c.status)
+		if verdict.State != c.state || !strings.Contains(verdict.Reason, c.reason) || c.state != Unresolved && verdict.Result != nil {
+			t.Errorf("%s %s: got %+v", c.keys, c.status, verdict)
+		}
+	}
+}
+
+func TestResolvedAddressesAreScopedToo(t *testing.T) {
+	private := netip.MustParseAddr("10.0.0.1")
+	labtest.Equal(t, "auto", judge(t, service, "address=ip resolve=true", ingress(nlb), private).Result["ip"], "10.0.0.1")
+	labtest.Equal(t, "public", judge(t, service, "address=ip resolve=true scope=public", ingress(nlb), private).State, Pending)
+}
+
+func TestResultDoesNotDependOnOrder(t *testing.T) {
+	labtest.Must(t, flag.Set("rapid.seed", "1"))
+	pool := []string{"192.0.2.9", "192.0.2.10", "10.0.0.1", "2001:db8::1", "fe80::1", "::ffff:192.0.2.9", "a.example.com", "A.example.com", nlb, "internal-" + nlb}
+	rapid.Check(t, func(rt *rapid.T) {
+		entries := rapid.SliceOf(rapid.SampledFrom(pool)).Draw(rt, "entries")
+		keys := "scope=" + string(rapid.SampledFrom(protocol.Scopes()).Draw(rt, "scope")) +
+			" address=" + string(rapid.SampledFrom(protocol.Addresses()).Draw(rt, "address"))
+		one, other := judge(t, service, keys, ingress(entries...)), judge(t, service, keys, ingress(rapid.Permutation(entries).Draw(rt, "order")...))
+		delete(one.Result, protocol.ResultStatus)
+		delete(other.Result, protocol.ResultStatus)
+		if fmt.Sprint(one) != fmt.Sprint(other) {
+			rt.Fatalf("%+v\n%+v", one, other)
+		}
+	})
+}

@@ -1,0 +1,130 @@
+package main
+
+import (
+	"errors"
+	"fmt"
+	"net/http"
+	"regexp"
+	"strings"
+	"sync"
+	"time"
+
+	"github.com/tidwall/gjson"
+
+	"github.com/kubestatus/kubestatus/internal/lab"
+)
+
+const (
+	servicesEach = 11
+	// The peers back off, so their lag depends on when the address comes.
+	arrivalSpread = time.Minute
+)
+
+// measureLag applies every contender at once, and gives the Services their addresses one at a time, in turns.
+func (b *bench) measureLag() error {
+	contenders := []contender{bareDataSource, statusModule, kubectlScript, waitBlock, typedResource}
+	var dirs []string
+	for _, c := range contenders {
+		dir, err := b.project(c.name, unrolled(c.configuration(), servicesEach))
+		if err != nil {
+			return err
+		}
+		dirs = append(dirs, dir)
+	}
+	var applying sync.WaitGroup
+	logs, failures := make([]string, len(contenders)), make([]error, len(contenders))
+	for i, dir := range dirs {
+		applying.Go(func() {
+			logs[i], failures[i] = lab.Output(b.command(dir, "terraform", "apply", "-auto-approve", "-json", "-parallelism=50"))
+		})
+	}
+	written, err := b.assignInTurns(contenders)
+	if err != nil {
+		return err
+	}
+	applying.Wait()
+	if err := errors.Join(failures...); err != nil {
+		return err
+	}
+	lag := map[string]amount{}
+	for i, c := range contenders {
+		if lag[c.name], err = medianLag(logs[i], written[c.name]); err != nil {
+			return fmt.Errorf("%s: %w", c.name, err)
+		}
+	}
+	const bare = "Lag, bare data source"
+	b.compare(bare, lag[bareDataSource.name], "kubectl", lag[kubectlScript.name], 4)
+	b.compare(bare, lag[bareDataSource.name], "wait {}", lag[waitBlock.name], 25)
+	b.compare(bare, lag[bareDataSource.name], "typed resource", lag[typedResource.name], 100)
+	b.compare("Lag, module", lag[statusModule.name], "kubectl", lag[kubectlScript.name], 1)
+	return nil
+}
+
+// unrolled writes the blocks out once for each index. Under count, each dependent would wait for every instance.
+func unrolled(text string, count int) string {
+	var all strings.Builder
+	text = strings.ReplaceAll(regexp.MustCompile(` *count *= COUNT\n`).ReplaceAllString(text, ""), "[count.index]", "")
+	for i := range count {
+		all.WriteString(strings.NewReplacer(
+			"${count.index}", fmt.Sprint(i), `"web" {`, fmt.Sprintf(`"web%d" {`, i), ".web", fmt.Sprint(".web", i), `"dependent"`, fmt.Sprintf(`"dependent%d"`, i),
+		).Replace(text))
+	}
+	return all.String()
+}
+
+// assignInTurns returns when each write began, by contender and index.
+func (b *bench) assignInTurns(contenders []contender) (map[string][]time.Time, error) {
+	for _, c := range contenders {
+		err := b.await(c.name+"'s Services", func() bool {
+			list, _ := b.lab.Call(http.MethodGet, lab.Service.Collection(c.name), nil)
+			return list.Get("items.#").Int() == servicesEach
+		})
+		if err != nil {
+			return nil, err
+		}
+	}
+	// Every wait must have begun, or starting up would count as lag.
+	b.sleep(5 * time.Second)
+	written := map[string][]time.Time{}
+	for _, name := range names(servicesEach) {
+		for _, c := range contenders {
+			written[c.name] = append(written[c.name], time.Now())
+			if err := b.lab.Assign(lab.Service, c.name, name, address); err != nil {
+				return nil, err
+			}
+			b.sleep(arrivalSpread / time.Duration(servicesEach*len(contenders)))
+		}
+	}
+	return written, nil
+}
+
+func medianLag(log string, written []time.Time) (amount, error) {
+	var lags []time.Duration
+	for line := range strings.Lines(log) {
+		entry := gjson.Parse(line)
+		var index int
+		if _, err := fmt.Sscanf(entry.Get("hook.resource.addr").Str, "terraform_data.dependent%d", &index); err == nil && entry.Get("type").Str == "apply_start" {
+			lags = append(lags, entry.Get(`\@timestamp`).Time().Sub(written[index]))
+		}
+	}
+	if len(lags) != len(written) {
+		return amount{}, fmt.Errorf("%d of %d dependent resources started", len(lags), len(written))
+	}
+	return median(lags), nil
+}
+
+func (b *bench) sleep(duration time.Duration) {
+	select {
+	case <-b.ctx.Done():
+	case <-time.After(duration):
+	}
+}
+
+func (b *bench) await(what string, holds func() bool) error {
+	for deadline := time.Now().Add(3 * time.Minute); !holds(); b.sleep(100 * time.Millisecond) {
+		if b.ctx.Err() != nil || time.Now().After(deadline) {
+			return fmt.Errorf("gave up waiting for %s", what)
+		}
+	}
+	return nil
+}

@@ -1,0 +1,200 @@
+package e2e
+
+import (
+	"net/http"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"slices"
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/tidwall/gjson"
+
+	"github.com/kubestatus/kubestatus/internal/lab"
+	"github.com/kubestatus/kubestatus/internal/lab/cloud"
+	"github.com/kubestatus/kubestatus/internal/lab/labtest"
+)
+
+// example sets up what an example runs against, and returns the check of its result.
+type example func(t *testing.T, p *labtest.Project) (check func())
+
+var examples = map[string]example{
+	"aks-ingress":            aksIngress,
+	"helm-controller":        helmController,
+	"eks-alb":                eksALB,
+	"internal-nlb":           internalNLB,
+	"gke-service-attachment": gkeServiceAttachment,
+	"dual-stack-gateway":     dualStackGateway,
+	"bare-data-source":       bareDataSource,
+}
+
+// input sets a variable for the HCL example, and its upper-case twin in the environment for the Go one.
+func input(p *labtest.Project, name, value string) {
+	p.Set(name, value)
+	p.Env = append(p.Env, strings.ToUpper(name)+"="+value)
+}
+
+// useExample copies an example's HCL, so that Terraform writes nothing into the checkout.
+func useExample(t *testing.T, p *labtest.Project, folder string) {
+	t.Helper()
+	source := strings.Repeat("../", 2+strings.Count(folder, "/")) + "modules/status"
+	useHCL(p, strings.ReplaceAll(labtest.ReadFile(t, filepath.Join("examples", folder, "main.tf")), source, "MODULE"))
+}
+
+func useGoExample(t *testing.T, p *labtest.Project, folder string) {
+	t.Helper()
+	app, out := filepath.Join(t.TempDir(), "app"), t.TempDir()
+	build := exec.Command("go", "build", "-ldflags=-s -w", "-o", app, "./examples/"+folder)
+	build.Dir = lab.Root()
+	_, err := lab.Output(build)
+	labtest.Must(t, err)
+	p.Env = append(p.Env, "CDKTF_OUTDIR="+out)
+	p.Run(app)
+	stack, err := os.ReadFile(filepath.Join(out, "stacks", folder, "cdk.tf.json"))
+	labtest.Must(t, err)
+	useStack(t, p, string(stack))
+}
+
+func TestExamples(t *testing.T) {
+	t.Parallel()
+	configurations, err := filepath.Glob(filepath.Join(lab.Root(), "examples", "*", "main.*"))
+	labtest.Must(t, err)
+	labtest.Equal(t, "examples in Go and in HCL", len(configurations), 2*len(examples)-1)
+	for _, path := range configurations {
+		folder := filepath.Base(filepath.Dir(path))
+		t.Run(folder+"/"+filepath.Base(path), func(t *testing.T) {
+			t.Parallel()
+			p := labtest.NewProject(t)
+			input(p, "namespace", p.Name)
+			input(p, "zone", zoneOf(p))
+			check := examples[folder](t, p)
+			if filepath.Ext(path) == ".go" {
+				useGoExample(t, p, folder)
+			} else {
+				useExample(t, p, folder)
+			}
+			p.Init()
+			p.Apply()
+			p.MustBeSettled()
+			check()
+			p.Destroy()
+			labtest.Equal(t, "resources after destroy", p.State().Get("resources.#").Int(), 0)
+		})
+	}
+}
+
+func aksIngress(t *testing.T, p *labtest.Project) func() {
+	mock := cloud.NewMock(t, p.Lab)
+	p.Env = append(p.Env, mock.Env()...)
+	input(p, "resource_group", "lab")
+	input(p, "postgres_id", cloud.AzureProviders+"/Microsoft.DBforPostgreSQL/flexibleServers/db")
+	p.Balance(late(firstIP))
+	return func() {
+		sent(t, mock, [][3]string{
+			{zoneOf(p) + "/A/www", "properties.ARecords.#.ipv4Address", `["192.0.2.10"]`},
+			{"/db/firewallRules/web", "properties.[startIpAddress,endIpAddress]", `["192.0.2.10","192.0.2.10"]`},
+		})
+	}
+}
+
+func helmController(t *testing.T, p *labtest.Project) func() {
+	mock, home := cloud.NewMock(t, p.Lab), t.TempDir()
+	p.Env = slices.Concat(p.Env, mock.Env(), []string{"HELM_CACHE_HOME=" + home, "HELM_CONFIG_HOME=" + home, "HELM_DATA_HOME=" + home})
+	input(p, "managed_zone", "lab")
+	input(p, "chart", filepath.Join(lab.Root(), "internal", "e2e", "testdata", "chart"))
+	p.Balance(late(firstIP))
+	return func() { sent(t, mock, [][3]string{{"/*." + zoneOf(p) + "./A", "rrdatas", `["192.0.2.10"]`}}) }
+}
+
+func eksALB(t *testing.T, p *labtest.Project) func() {
+	aws := cloud.NewAWS(t, p.Lab)
+	p.Env = append(p.Env, aws.Env()...)
+	zoneID := aws.NewZone(zoneOf(p))
+	input(p, "zone_id", zoneID)
+	p.Balance(late(albHost))
+	return func() {
+		labtest.Equal(t, "records", aws.Records(zoneID), map[string]string{zoneOf(p) + ". A": "alias " + albHost + " " + albZone})
+	}
+}
+
+func internalNLB(t *testing.T, p *labtest.Project) func() {
+	aws := cloud.NewAWS(t, p.Lab)
+	p.Env = append(p.Env, aws.Env()...)
+	name := "k8s-" + p.Name + "-api-0123456789"
+	arn := aws.NewLoadBalancer(name)
+	p.Balance(late(name + "-0123456789abcdef.elb." + cloud.Region + ".amazonaws.com"))
+	return func() { labtest.Equal(t, "arn", p.Output("arn").Str, arn) }
+}
+
+func gkeServiceAttachment(t *testing.T, p *labtest.Project) func() {
+	const url = "https://www.example.com/compute/v1/projects/p/regions/r/serviceAttachments/"
+	t.Cleanup(p.Lab.Control(p.Name, time.Second, []lab.Kind{lab.Service, lab.ServiceAttachment}, func(kind lab.Kind, _ gjson.Result) (err error) {
+		patch := func(path, body string) {
+			if err == nil {
+				_, err = p.Lab.Call(http.MethodPatch, kind.Collection(p.Name)+path, body)
+			}
+		}
+		if kind == lab.Service {
+			patch("/api", `{"metadata": {"annotations": {"service.kubernetes.io/tcp-forwarding-rule": "k8s2-tcp-api"}}}`)
+			return err
+		}
+		patch("/api/status", `{"status": {"serviceAttachmentURL": "pending"}}`)
+		time.Sleep(time.Second)
+		patch("/api/status", `{"status": {"serviceAttachmentURL": "`+url+`a"}}`)
+		return err
+	}))
+	return func() {
+		labtest.Equal(t, "outputs", []string{p.Output("url").Str, p.Output("forwarding_rule").Str}, []string{url + "a", "k8s2-tcp-api"})
+		p.Object(lab.ServiceAttachment, "api").SetStatus(`{"serviceAttachmentURL": "` + url + `b"}`)
+		labtest.Equal(t, "a later change of status", p.Plan(), labtest.Changes{"output.url": "update"})
+		if _, err := os.Stat(filepath.Join(p.Dir, "main.tf")); err == nil {
+			labtest.Equal(t, "without the attachment", p.Plan("-var=publish=false"), labtest.Changes{
+				"kubernetes_manifest.attachment[0]": "delete", "module.attachment[0].terraform_data.gate[0]": "delete", "output.url": "update",
+			})
+		}
+	}
+}
+
+func dualStackGateway(t *testing.T, p *labtest.Project) func() {
+	input(p, "gateway_class", "lab")
+	t.Cleanup(p.Lab.Control(p.Name, 0, []lab.Kind{lab.Gateway}, func(kind lab.Kind, _ gjson.Result) error {
+		if err := p.Lab.Assign(kind, p.Name, "web", ipv6); err != nil {
+			return err
+		}
+		time.Sleep(2 * time.Second)
+		return p.Lab.Assign(kind, p.Name, "web", ipv6, firstIP)
+	}))
+	return func() {
+		labtest.Equal(t, "records", append(lookUp(t, p, "www", "A"), lookUp(t, p, "www", "AAAA")...), []string{firstIP, ipv6})
+	}
+}
+
+func bareDataSource(t *testing.T, p *labtest.Project) func() {
+	p.Service("web")
+	p.Balance(lab.Outcome{Delay: 3 * time.Second, Addresses: []string{firstIP}})
+	return func() { labtest.Equal(t, "ip", p.Output("ip").Str, firstIP) }
+}
+
+func TestMigrationKeepsTheBalancer(t *testing.T) {
+	t.Parallel()
+	for before, after := range map[string]string{"typed-before": "typed-after", "wait-before": "manifest-after", "kubectl-before": "manifest-after"} {
+		t.Run(before, func(t *testing.T) {
+			t.Parallel()
+			p := labtest.NewProject(t)
+			p.Balance(late(firstIP))
+			var uids []string
+			for _, folder := range []string{before, after} {
+				useExample(t, p, "migrating/"+folder)
+				p.Init()
+				p.Apply()
+				labtest.Equal(t, folder+"'s output", p.Output("ip").Str, firstIP)
+				uids = append(uids, p.Object(lab.Service, "web").Get().Get("metadata.uid").Str)
+			}
+			labtest.Equal(t, "the Service's uid", uids[1], uids[0])
+			p.MustBeSettled()
+			p.Destroy()
+		})
+	}
+}

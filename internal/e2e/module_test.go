@@ -1,0 +1,165 @@
+package e2e
+
+import (
+	"os"
+	"testing"
+
+	"github.com/tidwall/gjson"
+
+	"github.com/kubestatus/kubestatus/internal/lab"
+	"github.com/kubestatus/kubestatus/internal/lab/labtest"
+)
+
+const twoServices = `
+variable "namespace" {}
+variable "ports" {
+  type    = map(number)
+  default = { a = 80, b = 80 }
+}
+variable "timeout" { default = "10m" }
+variable "token" { default = "subject" }
+variable "provisioner" { default = true }
+
+resource "kubernetes_manifest" "web" {
+  for_each = var.ports
+  manifest = {
+    apiVersion = "v1"
+    kind       = "Service"
+    metadata   = { name = each.key, namespace = var.namespace }
+    spec       = { type = "LoadBalancer", ports = [{ port = 443 }], selector = { port = tostring(each.value) } }
+  }
+}
+
+module "web" {
+  for_each    = var.ports
+  source      = "MODULE"
+  resource    = kubernetes_manifest.web[each.key]
+  address     = "ip"
+  timeout     = var.timeout
+  provisioner = var.provisioner
+  cluster     = { token = var.token }
+}
+
+output "a" { value = module.web["a"].ip }
+output "b" { value = module.web["b"].ip }
+`
+
+func TestModuleUnderForEach(t *testing.T) {
+	forEachBinary(t, func(t *testing.T, p *labtest.Project) {
+		p.Balance(late(firstIP))
+		useHCL(p, twoServices)
+		p.Init()
+		labtest.Lacks(t, p.Apply(), "subject", "output suppressed")
+		labtest.Equal(t, "a", p.Output("a").Str, firstIP)
+		labtest.Equal(t, "another timeout and credential", p.Plan("-var=timeout=1h", "-var=token=admin"), nil)
+		onlyA := func(action string) labtest.Changes {
+			return labtest.Changes{`kubernetes_manifest.web["a"]`: action, `module.web["a"].terraform_data.gate[0]`: "replace", "output.a": "update"}
+		}
+		labtest.Equal(t, "an edit of one", p.Plan("-var=ports={a=81,b=80}"), onlyA("update"))
+		labtest.Equal(t, "a replacement of one", p.Plan(`-replace=kubernetes_manifest.web["a"]`), onlyA("replace"))
+
+		p.Object(lab.Service, "a").Assign()
+		labtest.Equal(t, "a lost address", p.Plan(), labtest.Changes{`module.web["a"].terraform_data.gate[0]`: "replace", "output.a": "update"})
+		p.Destroy()
+	})
+}
+
+func TestModuleWithoutProvisioner(t *testing.T) {
+	t.Parallel()
+	p := labtest.NewProject(t)
+	useHCL(p, twoServices)
+	p.Set("provisioner", "false")
+	p.Init()
+	printed := p.Fails("apply", "-auto-approve", "-var=timeout=1s")
+	labtest.Contains(t, printed, "has no IP address after 1s")
+	labtest.Lacks(t, printed, "local-exec")
+	labtest.Equal(t, "tainted", p.Tainted(), nil)
+	labtest.Equal(t, "the Service's planned change", p.Plan()[`kubernetes_manifest.web["a"]`], "")
+	p.Balance(late(firstIP))
+	p.Apply()
+	labtest.Equal(t, "a", p.Output("a").Str, firstIP)
+	p.MustBeSettled()
+}
+
+func TestModuleAloneHasTypedOutputs(t *testing.T) {
+	t.Parallel()
+	p := labtest.NewProject(t)
+	p.Widget("db", `{"ips": ["127.0.0.1"], "ip": "text", "port": 5432, "conditions": [{"type": "Ready", "status": "True"}]}`).
+		Patch(`{"metadata": {"labels": {"app": "db"}}}`)
+	p.Env = append(p.Env, "KUBE_CONFIG_PATH=")
+	p.Set("config", p.Lab.Kubeconfig)
+	p.Set("port", p.Lab.URL[len("https://127.0.0.1:"):])
+	useHCL(p, `
+variable "namespace" {}
+variable "config" {}
+variable "port" {}
+module "db" {
+  source           = "MODULE"
+  kind             = "Widget"
+  api_version      = "example.com/v1"
+  namespace        = var.namespace
+  selector         = "app=db"
+  address_path     = "status.ips"
+  scope            = "Private"
+  fields           = { ip = "status.ip", status = "status.port", error = "status.error" }
+  match            = { ip = "^te" }
+  fail             = { error = "*" }
+  condition        = "Ready"
+  fail_condition   = "Failed=True, Stalled"
+  check_generation = false
+  resolve          = true
+  settle           = "100ms"
+  probe            = "tcp://{address}:${var.port}"
+  timeout          = 30
+  cluster          = { config_paths = [var.config, var.config], exec = { api_version = "client.authentication.k8s.io/v1", command = "unused" } }
+}
+output "all" { value = module.db }
+`)
+	p.Init()
+	p.Apply()
+	labtest.Equal(t, "outputs", p.Output("all").Get("{ip,ips,cidrs,ipv6,ipv6s,hostname,name,fields,status.port}").Value(), gjson.Parse(`{
+		"ip": "127.0.0.1", "ips": ["127.0.0.1"], "cidrs": ["127.0.0.1/32"], "ipv6": null, "ipv6s": [], "hostname": null, "name": "db",
+		"fields": {"ip": "text", "status": "5432", "error": null}, "port": 5432}`).Value())
+	labtest.Equal(t, "the type of an empty list", p.State().Get("outputs.all.type.1.ipv6s|@ugly").Raw, `["list","string"]`)
+	p.MustBeSettled()
+}
+
+func TestModuleRefusesWrongVariables(t *testing.T) {
+	t.Parallel()
+	p := labtest.NewProject(t)
+	useHCL(p, `
+module "a" {
+  source    = "MODULE"
+  address   = "v4"
+  scope     = "world"
+  timeout   = "soon"
+  condition = "Ready=Ture"
+  probe     = "{address}:80"
+}
+module "b" {
+  source   = "MODULE"
+  resource = { metadata = [{ name = "web" }] }
+}
+`)
+	p.Init()
+	labtest.Contains(t, p.Fails("validate"), "The address must be", "The scope must be", "The timeout must be", "The condition must be",
+		"The probe must start", "one whole kubernetes_manifest")
+
+	// Terraform checks one variable against another only at plan.
+	useHCL(p, `
+module "a" {
+  source   = "MODULE"
+  match    = { url = "x" }
+  resolver = "192.0.2.53:53"
+}
+`)
+	labtest.Contains(t, p.Fails("plan"), "Set either resource or kind", "Set exactly one of resource, name and selector", "Each name in match", "needs resolve")
+}
+
+func TestModuleIsValid(t *testing.T) {
+	t.Parallel()
+	p := labtest.NewProject(t)
+	labtest.Must(t, os.CopyFS(p.Dir, os.DirFS("../../modules/status")))
+	p.Init()
+	labtest.Contains(t, p.Terraform("validate"), "The configuration is valid.")
+}

@@ -1,0 +1,87 @@
+package promises
+
+import (
+	"fmt"
+	"strings"
+	"sync"
+	"testing"
+	"time"
+
+	"github.com/hashicorp/terraform-cdk-go/cdktf"
+	"github.com/tidwall/gjson"
+
+	"github.com/kubestatus/kubestatus/constructs/dns"
+	"github.com/kubestatus/kubestatus/constructs/firewall"
+	"github.com/kubestatus/kubestatus/constructs/kube"
+	"github.com/kubestatus/kubestatus/internal/lab/labtest"
+)
+
+// everyConstruct stands for a user's stack, so what is here must stay as it is. Add to it freely.
+var everyConstruct = sync.OnceValue(func() gjson.Result {
+	stack := cdktf.NewTerraformStack(cdktf.Testing_App(nil), new("prod"))
+	cluster := kube.NewCluster(stack, "cluster", &kube.ClusterProps{ConfigPath: "~/.kube/config", Program: "kubestatus"})
+	full := kube.NewCluster(stack, "full", &kube.ClusterProps{
+		ConfigPaths: []string{"~/a", "~/b"}, ConfigContext: "context", ConfigContextCluster: "cluster", ConfigContextAuthInfo: "user",
+		Host: "https://cluster.example.com", ClusterCACertificate: "ca", TLSServerName: "name", Insecure: true, ProxyURL: "http://proxy.example.com",
+		Token: "token", ClientCertificate: "certificate", ClientKey: "key", Username: "user", Password: "password",
+		Exec: &kube.Exec{APIVersion: "client.authentication.k8s.io/v1", Command: "login"}, Program: "kubestatus",
+	})
+	lb := kube.NewLoadBalancer(stack, "lb", &kube.LoadBalancerProps{Cluster: cluster, Name: "web", Ports: []kube.Port{{Port: 443}, {Port: 80}}})
+	kube.NewIngress(stack, "ingress", &kube.IngressProps{Cluster: cluster, Name: "web", Rules: []kube.Rule{{Backend: kube.Backend{Service: "web", Port: 80}}}})
+	kube.NewGateway(stack, "gateway", &kube.GatewayProps{Cluster: cluster, Name: "web", Class: "envoy", Listeners: []kube.Listener{{Port: 80}}})
+	kube.NewManifest(stack, "manifest", &kube.ManifestProps{
+		Cluster: cluster, YAML: "{apiVersion: example.com/v1, kind: Widget, metadata: {name: web}}", Wait: kube.Wait{NoProvisioner: true},
+	}).Field("status.url")
+	kube.NewStatus(stack, "status", &kube.StatusProps{Cluster: full, Kind: "Widget", Selector: "app=web", Wait: kube.Wait{
+		Timeout: time.Minute, Address: "ip", AddressPath: "status.host", Scope: "public", Conditions: []string{"Ready"}, FailConditions: []string{"Failed"},
+		Fields: []kube.Field{{Path: "status.phase", Match: "^Up$", Fail: "^Error$"}}, SkipGenerationCheck: true, Settle: time.Second,
+		Resolve: true, Resolver: "192.0.2.53:53", Probe: "https://{address}/", ProbeHost: "www.example.com",
+	}})
+	for provider, zone := range map[string]dns.Zone{
+		"rfc2136": dns.RFC2136{Zone: "example.com"},
+		"route53": dns.Route53{Zone: "example.com", ZoneID: "Z1"},
+		"google":  dns.GoogleCloudDNS{Zone: "example.com", ManagedZone: "zone"},
+		"azure":   dns.AzureDNS{Zone: "example.com", ResourceGroup: "group"},
+	} {
+		for _, recordType := range []dns.Type{"", dns.A, dns.AAAA, dns.CNAME, dns.Alias} {
+			if recordType != dns.Alias || provider == "route53" {
+				dns.NewRecord(stack, provider+string(recordType), &dns.RecordProps{Zone: zone, Name: "www", Type: recordType, Target: lb})
+			}
+		}
+	}
+	for id, on := range map[string]firewall.Firewall{
+		"aws":      firewall.AWSSecurityGroup{ID: "sg-1", Port: 5432},
+		"gce":      firewall.GoogleFirewall{Network: "default", Port: 5432},
+		"nsg":      firewall.AzureNetworkSecurityGroup{Group: "nsg", ResourceGroup: "group", Priority: 100, Port: 5432},
+		"postgres": firewall.AzurePostgreSQL{ServerID: "id"},
+		"mysql":    firewall.AzureMySQL{Server: "server", ResourceGroup: "group"},
+		"mssql":    firewall.AzureSQLServer{ServerID: "id"},
+	} {
+		props := &firewall.AllowProps{On: on, From: lb}
+		if !on.Limits().IPv4Only {
+			props.Family = firewall.DualStack
+		}
+		firewall.NewAllow(stack, id, props)
+	}
+	return gjson.Parse(*cdktf.Testing_Synth(stack, new(true)))
+})
+
+func TestSynthOutput(t *testing.T) {
+	labtest.Golden(t, "testdata/every-construct.tf.json", everyConstruct().Raw+"\n")
+}
+
+// TestStateAddresses records each address, and whatever else would make an upgrade replace a resource.
+func TestStateAddresses(t *testing.T) {
+	var lines []string
+	for resourceType, resources := range everyConstruct().Get("resource").Map() {
+		for name, resource := range resources.Map() {
+			lines = append(lines, fmt.Sprintf("%s.%s %s", resourceType, name, resource.Get("{provider,name,triggers_replace,manifest}|@ugly").Raw))
+		}
+	}
+	for name, local := range everyConstruct().Get("locals").Map() {
+		if strings.Contains(name, "_query_") {
+			lines = append(lines, "hashed by a gate: "+name+" "+local.Get("@ugly").Raw)
+		}
+	}
+	labtest.Promised(t, "testdata/state.txt", lines)
+}
