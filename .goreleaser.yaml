@@ -18,11 +18,6 @@ archives:
 checksum:
   name_template: checksums.txt
 
+# "make dist" sets VERSION, since GoReleaser finds none in a checkout that has no remote.
 snapshot:
-  version_template: "{{ .Version }}-{{ .ShortCommit }}"
-
-changelog:
-  disable: true
-
-release:
-  disable: true
+  version_template: "{{ .Env.VERSION }}"

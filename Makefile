@@ -25,9 +25,8 @@ lint: tools-core tools-lint
 bench: tools-core tools-test
 	go run ./internal/bench
 
-# A commit with a version tag gives a release's archives; any other gives a snapshot's.
 dist: tools-release
-	$(TOOLS)/release/bin/goreleaser release --clean $(if $(shell git tag --points-at HEAD),,--snapshot)
+	VERSION=$$(git describe --tags --always --dirty) $(TOOLS)/release/bin/goreleaser release --snapshot --clean
 
 tools: tools-core tools-test tools-release
 

@@ -90,6 +90,15 @@ func TestSettleAndProbeGoToTheGateAlone(t *testing.T) {
 	}
 }
 
+func TestDependingOnAWaitWithNoProvisionerStillDefersThePeek(t *testing.T) {
+	stack := synthtest.NewStack()
+	first := newService(stack, kube.Wait{NoProvisioner: true})
+	kube.NewStatus(stack, "next", &kube.StatusProps{
+		Cluster: kube.NewCluster(stack, "own", nil), Kind: "svc", Name: "next", DependsOn: []cdktf.ITerraformDependable{first},
+	})
+	labtest.Contains(t, synthtest.JSON(stack).Get("data.external.next_peek_*.depends_on").Raw, `"data.external.web_read_`, `"terraform_data.web_gate_`)
+}
+
 func TestEveryMistakeIsReportedInOneRun(t *testing.T) {
 	stack := synthtest.NewStack()
 	other := cdktf.NewTerraformStack(cdktf.App_Of(stack), new("other"))

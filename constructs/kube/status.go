@@ -39,9 +39,10 @@ type Status struct {
 	addressOnlyIfAsked bool
 	synthesized        bool
 
+	gate cdktf.TerraformResource
 	read cdktf.TerraformDataSource
-	// done is the block that ends when the wait has held.
-	done cdktf.ITerraformAddressable
+	// readWaits is set when the gate has no provisioner.
+	readWaits bool
 }
 
 // NewStatus waits for an object that this stack does not create with a Manifest.
@@ -63,7 +64,14 @@ func (s *Status) attach(self, scope constructs.Construct, id string) {
 func (s *Status) ToString() *string { return s.Node().Path() }
 
 // Fqn lets the construct stand in DependsOn, where it means "after the wait has held".
-func (s *Status) Fqn() *string { return s.done.Fqn() }
+func (s *Status) Fqn() *string {
+	if s.readWaits {
+		return s.read.Fqn()
+	}
+	return s.gate.Fqn()
+}
+
+func (s *Status) status() *Status { return s }
 
 // init adds the wait to self, the outermost construct. manifest is the expression of the object's manifest, or "".
 func (s *Status) init(self constructs.Construct, props StatusProps, manifest tf.Expr) {
@@ -105,63 +113,6 @@ func (s *Status) keys(final bool) any {
 		keys[protocol.KeyAddress] = string(protocol.AddressNone)
 	}
 	return keys
-}
-
-// addBlocks adds the peek, the gate and the read. Their ids are addresses in users' state.
-func (s *Status) addBlocks(self constructs.Construct, cluster *Cluster, props StatusProps, manifest tf.Expr) {
-	wait := tf.NewLazyLocal(self, "query", s.keys).Ref
-	whole := merged(wait, cluster.credentials)
-	dependsOn := dependencies(self, props.DependsOn)
-
-	peek := tf.NewDataSource(self, "peek", tf.Block{
-		Type: "external", DependsOn: dependsOn,
-		Attributes: map[string]any{"program": []string{cluster.program, "peek"}, "query": whole},
-	})
-	awaited := merged(wait, `{timeout = ""}`)
-	if manifest != "" {
-		awaited += ", " + manifest
-	}
-	gateAttributes := map[string]any{"triggers_replace": []any{
-		// Unknown at plan, which replaces the gate, and "" afterwards, which leaves the next plan empty.
-		tf.Exprf(`%s.result.ready == "true" ? "" : substr(timestamp(), 0, 0)`, tf.DataRef(peek)),
-		tf.Exprf("sha256(jsonencode([%s]))", awaited),
-	}}
-	readQuery := whole
-	if !props.Wait.NoProvisioner {
-		gateAttributes["provisioner"] = []any{map[string]any{"local-exec": map[string]any{
-			"interpreter": []string{cluster.program},
-			"command":     "gate",
-			// A sensitive value here would hide the progress, and Terraform never prints the environment.
-			"environment": map[string]any{protocol.EnvQuery: tf.Exprf("nonsensitive(sensitive(jsonencode(%s)))", whole)},
-		}}}
-		if props.Wait.Settle != 0 || props.Wait.Probe != "" {
-			readQuery = merged(whole, `{settle = "", probe = "", probe_host = ""}`)
-		}
-	}
-	gate := tf.NewResource(self, "gate", tf.Block{Type: "terraform_data", Attributes: gateAttributes})
-	s.read = tf.NewDataSource(self, "read", tf.Block{
-		Type: "external", DependsOn: append(dependsOn, gate),
-		Attributes: map[string]any{"program": []string{cluster.program}, "query": readQuery},
-	})
-	s.done = gate
-	if props.Wait.NoProvisioner {
-		s.done = s.read
-	}
-}
-
-func merged(base, more tf.Expr) tf.Expr {
-	if more == "" {
-		return base
-	}
-	return tf.Exprf("merge(%s, %s)", base, more)
-}
-
-func dependencies(self constructs.Construct, dependsOn []cdktf.ITerraformDependable) []cdktf.ITerraformDependable {
-	present := slices.DeleteFunc(slices.Clone(dependsOn), func(d cdktf.ITerraformDependable) bool { return tf.IsNil(d) })
-	if len(present) < len(dependsOn) {
-		tf.Refuse(self, "DependsOn", "holds nil")
-	}
-	return present
 }
 
 func (s *Status) mustBeOpen(accessor string) {

@@ -2,6 +2,7 @@ package kube
 
 import (
 	"crypto/sha256"
+	"errors"
 	"fmt"
 	"maps"
 	"regexp"
@@ -134,7 +135,7 @@ func (q query) check(keys ...string) {
 		return
 	}
 	for _, each := range joined.Unwrap() {
-		problem, _ := each.(*protocol.Error)
+		problem, _ := errors.AsType[*protocol.Error](each)
 		if problem == nil || tf.HasToken(q.values[problem.Key]) || len(keys) > 0 && !slices.Contains(keys, problem.Key) {
 			continue
 		}

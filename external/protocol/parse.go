@@ -8,6 +8,7 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+	"unicode"
 )
 
 // Parse checks a query. Its error joins one *Error for each problem.
@@ -82,7 +83,7 @@ func (p *parser) identity(q *Query) {
 		p.refuse(KeyName, "name or selector is required")
 	case q.Name != "" && q.Selector != "":
 		p.refuse(KeyName, "give name or selector, not both")
-	case q.Name == "." || q.Name == ".." || strings.ContainsAny(q.Name, "/%") || len(q.Name) > 1024:
+	case q.Name == "." || q.Name == ".." || strings.ContainsAny(q.Name, "/%") || strings.ContainsFunc(q.Name, unicode.IsControl) || len(q.Name) > 1024:
 		p.refuse(KeyName, "%q is not an object's name; the kind and the namespace have keys of their own", shorten(q.Name))
 	case len(q.Selector) > MaxPathBytes:
 		p.refuse(KeySelector, "is longer than the limit of 4 KiB")

@@ -78,6 +78,7 @@ func TestWrongValues(t *testing.T) {
 		{"namespace", "a/../b", "is not a namespace"},
 		{"name", "", "name or selector is required"},
 		{"name", "..", "is not an object's name"},
+		{"name", "a\nb", "is not an object's name"},
 		{"name", "svc/web", "is not an object's name"},
 		{"selector", "a=b", "not both"},
 		{"address", "v4", "ipv4"},

@@ -37,6 +37,9 @@ module "web" {
   address  = "ip"
 }`, "module.web[count.index].ip"}
 
+	// noWait shows what Terraform and the provider cost by themselves.
+	noWait = contender{"none", fmt.Sprintf(manifestHCL, ""), "kubernetes_manifest.web[count.index].manifest.metadata.name"}
+
 	kubectlScript = contender{"kubectl", fmt.Sprintf(manifestHCL, "") + `
 data "external" "web" {
   count = COUNT

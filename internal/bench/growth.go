@@ -22,7 +22,8 @@ func (b *bench) measureGrowth() error {
 		measure func(size int) ([]amount, error)
 	}{
 		{[]string{"Synth of 50 load balancers with records"}, 50, b.timeSynth},
-		{[]string{"Apply of 10 modules", "Plan of 10 modules"}, 10, b.timeApplyAndPlan},
+		{[]string{"Apply of 10 modules", "Plan of 10 modules"}, 10, b.timeApplyAndPlan(statusModule)},
+		{[]string{"Apply of their 10 manifests alone", "Plan of their 10 manifests alone"}, 10, b.timeApplyAndPlan(noWait)},
 		{[]string{"An object of 100 KB"}, 100_000, b.timeLargeObject},
 		{[]string{"20 waits at once, first write to last exit"}, 20, b.timeManyWaits},
 		{[]string{"A selector among 500 Services"}, 500, b.timeSelector},
@@ -42,16 +43,18 @@ func (b *bench) measureGrowth() error {
 	return nil
 }
 
-func (b *bench) timeApplyAndPlan(count int) ([]amount, error) {
-	namespace := fmt.Sprint("modules-", count)
-	dir, err := b.project(namespace, strings.ReplaceAll(statusModule.configuration(), "COUNT", fmt.Sprint(count)))
-	if err != nil {
-		return nil, err
+func (b *bench) timeApplyAndPlan(c contender) func(int) ([]amount, error) {
+	return func(count int) ([]amount, error) {
+		namespace := fmt.Sprint(c.name, "-", count)
+		dir, err := b.project(namespace, strings.ReplaceAll(c.configuration(), "COUNT", fmt.Sprint(count)))
+		if err != nil {
+			return nil, err
+		}
+		defer b.lab.Balance(namespace, lab.Outcome{Addresses: []string{address}})()
+		return race(1,
+			func() *exec.Cmd { return b.command(dir, "terraform", "apply", "-auto-approve") },
+			func() *exec.Cmd { return b.command(dir, "terraform", "plan", "-detailed-exitcode") })
 	}
-	defer b.lab.Balance(namespace, lab.Outcome{Addresses: []string{address}})()
-	return race(1,
-		func() *exec.Cmd { return b.command(dir, "terraform", "apply", "-auto-approve") },
-		func() *exec.Cmd { return b.command(dir, "terraform", "plan", "-detailed-exitcode") })
 }
 
 func (b *bench) timeLargeObject(bytes int) ([]amount, error) {

@@ -30,7 +30,7 @@ func TestCDKTerrainDeploysWithOpenTofu(t *testing.T) {
 	p.Env = append(p.Env, "TERRAFORM_BINARY_NAME=tofu", "DEMO_NAMESPACE="+p.Name, "DEMO_ZONE="+zoneOf(p),
 		"TF_CLI_ARGS_init=-backend-config=path="+filepath.Join(out, "state"))
 	labtest.Contains(t, p.Run("cdktn", "deploy", "--auto-approve", "--output", filepath.Join(out, "cdktf.out")), "OpenTofu")
-	labtest.Equal(t, "the record", lookUp(t, p, "www", "A"), []string{firstIP})
+	labtest.Equal(t, "the record", lookUp(t, p, "A"), []string{firstIP})
 }
 
 func TestUsersOwnModuleDeploysTwoStacksBesideAGeneratedBinding(t *testing.T) {
@@ -47,7 +47,7 @@ func TestUsersOwnModuleDeploysTwoStacksBesideAGeneratedBinding(t *testing.T) {
 	goTool(t, p, "mod", "tidy")
 	labtest.Contains(t, p.Run("cdktf", "deploy", "--auto-approve", "network", "names"), "echoed = "+firstIP)
 
-	labtest.Equal(t, "the record", lookUp(t, p, "www", "A"), []string{firstIP})
+	labtest.Equal(t, "the record", lookUp(t, p, "A"), []string{firstIP})
 	network, err := os.ReadFile(filepath.Join(p.Dir, "cdktf.out", "stacks", "network", "cdk.tf.json"))
 	labtest.Must(t, err)
 	labtest.Equal(t, "the user's pin", gjson.GetBytes(network, "terraform.required_providers.external.version").Str, "2.4.0")

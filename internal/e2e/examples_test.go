@@ -167,7 +167,7 @@ func dualStackGateway(t *testing.T, p *labtest.Project) func() {
 		return p.Lab.Assign(kind, p.Name, "web", ipv6, firstIP)
 	}))
 	return func() {
-		labtest.Equal(t, "records", append(lookUp(t, p, "www", "A"), lookUp(t, p, "www", "AAAA")...), []string{firstIP, ipv6})
+		labtest.Equal(t, "records", append(lookUp(t, p, "A"), lookUp(t, p, "AAAA")...), []string{firstIP, ipv6})
 	}
 }
 

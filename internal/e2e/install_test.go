@@ -86,7 +86,7 @@ func TestReleaseArchive(t *testing.T) {
 	config := regexp.MustCompile(`goos: \[.*`).ReplaceAllString(labtest.ReadFile(t, ".goreleaser.yaml"), "goos: ["+runtime.GOOS+"]")
 	config = regexp.MustCompile(`goarch: .*`).ReplaceAllString(config, "goarch: ["+runtime.GOARCH+"]")
 	releaser := *p
-	releaser.Dir = published.dir
+	releaser.Dir, releaser.Env = published.dir, append(p.Env, "VERSION=v1.2.3")
 	releaser.Run("goreleaser", "release", "--snapshot", "--config", labtest.WriteFile(t, t.TempDir(), "goreleaser.yaml", config))
 
 	checksums, err := os.ReadFile(filepath.Join(published.dir, "dist", "checksums.txt"))
@@ -98,7 +98,7 @@ func TestReleaseArchive(t *testing.T) {
 	systemTool(t, p, "tar", "-C", bin, "-xzf", filepath.Join(published.dir, "dist", name))
 
 	program := filepath.Join(bin, "kubestatus")
-	labtest.Contains(t, p.Run(program, "version"), published.commit[:7])
+	labtest.Contains(t, p.Run(program, "version"), "kubestatus v1.2.3")
 	info, err := os.Stat(program)
 	labtest.Must(t, err)
 	labtest.Equal(t, "the program is under 15 MB", info.Size() < 15e6, true)

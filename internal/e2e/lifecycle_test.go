@@ -42,21 +42,21 @@ func TestRecordFollowsTheBalancer(t *testing.T) {
 		synth(t, p, recordStack(p, kube.Wait{}))
 		p.Init()
 		p.Apply()
-		labtest.Equal(t, "the record after one apply", lookUp(t, p, "www", "A"), []string{firstIP})
+		labtest.Equal(t, "the record after one apply", lookUp(t, p, "A"), []string{firstIP})
 		p.MustBeSettled()
 
 		service.Assign(secondIP)
 		labtest.Equal(t, "a new address", p.ApplyChanges(), labtest.Changes{"dns_a_record_set.www": "update"})
-		labtest.Equal(t, "the record after a new address", lookUp(t, p, "www", "A"), []string{secondIP})
+		labtest.Equal(t, "the record after a new address", lookUp(t, p, "A"), []string{secondIP})
 
 		service.Assign()
 		synth(t, p, recordStack(p, kube.Wait{Timeout: time.Second}))
 		labtest.Contains(t, p.Fails("apply", "-auto-approve"), "has no IPv4 address after 1s")
-		labtest.Equal(t, "the record after the address is lost", lookUp(t, p, "www", "A"), []string{secondIP})
+		labtest.Equal(t, "the record after the address is lost", lookUp(t, p, "A"), []string{secondIP})
 
 		synth(t, p, recordStack(p, kube.Wait{}))
 		p.Destroy()
-		labtest.Equal(t, "the record after destroy", lookUp(t, p, "www", "A"), nil)
+		labtest.Equal(t, "the record after destroy", lookUp(t, p, "A"), nil)
 		labtest.Equal(t, "the Service exists", service.Exists(), false)
 	})
 }
@@ -100,7 +100,7 @@ func TestLostAddressDoesNotBlockDestroy(t *testing.T) {
 	p.MustBeSettled()
 	p.Object(lab.Service, "web").Assign()
 	p.Destroy()
-	labtest.Equal(t, "the record after destroy", lookUp(t, p, "www", "A"), nil)
+	labtest.Equal(t, "the record after destroy", lookUp(t, p, "A"), nil)
 }
 
 func TestTwoClustersInOneStack(t *testing.T) {

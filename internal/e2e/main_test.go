@@ -79,9 +79,10 @@ func addEmptyBlock(stack cdktf.TerraformStack, path string) {
 
 func zoneOf(p *labtest.Project) string { return p.Name + ".example.com" }
 
-func lookUp(t *testing.T, p *labtest.Project, name, recordType string) []string {
+// lookUp returns the values of www in the project's zone.
+func lookUp(t *testing.T, p *labtest.Project, recordType string) []string {
 	t.Helper()
-	return labtest.Lookup(t, p.Lab.DNS.NameServer, name+"."+zoneOf(p), recordType)
+	return labtest.Lookup(t, p.Lab.DNS.NameServer, "www."+zoneOf(p), recordType)
 }
 
 // useHCL writes a configuration in which MODULE is the path of modules/status.

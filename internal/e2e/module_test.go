@@ -124,6 +124,37 @@ output "all" { value = module.db }
 	p.MustBeSettled()
 }
 
+func TestModuleTakesSensitiveAndUnknownValues(t *testing.T) {
+	t.Parallel()
+	p := labtest.NewProject(t)
+	p.Balance(late(firstIP))
+	p.Set("host", p.Lab.URL)
+	useHCL(p, `
+variable "namespace" {}
+variable "host" {}
+resource "terraform_data" "cluster" { input = var.host }
+resource "kubernetes_manifest" "web" {
+  manifest = {
+    apiVersion = "v1"
+    kind       = "Service"
+    metadata   = { name = "web", namespace = var.namespace }
+    spec       = { type = "LoadBalancer", ports = [{ port = 443 }], selector = { secret = sensitive("hidden"), late = terraform_data.cluster.id } }
+  }
+}
+module "web" {
+  source   = "MODULE"
+  resource = kubernetes_manifest.web
+  address  = "ip"
+  cluster  = { host = terraform_data.cluster.output, token = "subject", insecure = true }
+}
+output "ip" { value = module.web.ip }
+`)
+	p.Init()
+	labtest.Lacks(t, p.Apply(), "subject", "output suppressed")
+	labtest.Equal(t, "ip", p.Output("ip").Str, firstIP)
+	p.MustBeSettled()
+}
+
 func TestModuleRefusesWrongVariables(t *testing.T) {
 	t.Parallel()
 	p := labtest.NewProject(t)

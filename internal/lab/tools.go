@@ -11,7 +11,7 @@ import (
 	"strings"
 )
 
-// EnvOldest, when set, puts the oldest supported Terraform, API server and kubernetes provider first.
+// EnvOldest is the variable that puts the oldest supported Terraform, API server and kubernetes provider first.
 const EnvOldest = "LAB_OLDEST"
 
 // Root returns the checkout's folder.

@@ -99,6 +99,7 @@ func TestWrongCredentials(t *testing.T) {
 		"broken-kubeconfig": {"config_path": s.file("config", "users:\n- user: {token: hunter2\nclusters: [")},
 		"not-a-kubeconfig":  {"config_path": s.file("config", "hunter2")},
 		"no-context":        {"config_path": s.Lab.Kubeconfig, "config_context": "staging"},
+		"no-such-cluster":   {"config_path": s.Lab.Kubeconfig, "config_context_cluster": "staging"},
 		"not-pem":           {"host": s.Lab.URL, "client_key": "aHVudGVyMg=="},
 		"bad-proxy":         {"host": s.Lab.URL, "proxy_url": "ftp://user:hunter2@127.0.0.1:1"},
 	} {

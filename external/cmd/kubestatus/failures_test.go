@@ -123,6 +123,7 @@ func TestWrongQueryMakesNoRequest(t *testing.T) {
 		"typed-spelling":    {"field.ip": "status.0.load_balancer.0.ingress.0.ip"},
 		"bad-selector":      {"name": "", "selector": "app: web"},
 		"disagreeing-group": {"kind": "widgets.example.com", "api_version": "example.net/v1"},
+		"impossible-name":   {"name": "my_web"},
 		"too-large":         {"name": strings.Repeat("x", 1<<20)},
 	} {
 		server.start(query).isRefused(name)

@@ -81,7 +81,7 @@ and 2 when the query is wrong in itself.`,
 			return runDataSource(cmd)
 		},
 	}
-	root.SetVersionTemplate("kubestatus {{.Version}}\n")
+	// Setting any of cobra's templates would stop the linker from dropping unused methods, which costs megabytes.
 	root.SetFlagErrorFunc(func(cmd *cobra.Command, err error) error {
 		return fmt.Errorf("%w; see '%s --help'", err, cmd.CommandPath())
 	})

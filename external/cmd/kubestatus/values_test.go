@@ -44,7 +44,7 @@ func TestReadyObjectCostsOneRequest(t *testing.T) {
 	s.Service("web", ip)
 	for _, kind := range []string{"Service", "svc", "SERVICES", "services.v1"} {
 		server := s.scripted(nil)
-		server.start(keys{"kind": kind, "field.kind": "kind"}).returns(keys{"ip": ip, "kind": "Service"})
+		server.start(keys{"kind": kind, "name": "Web", "field.kind": "kind"}).returns(keys{"ip": ip, "kind": "Service"})
 		labtest.Equal(t, "requests for "+kind, server.requests.Load(), 1)
 	}
 	server := s.scripted(nil)

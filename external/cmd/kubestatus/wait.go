@@ -52,12 +52,12 @@ func runWait(cmd *cobra.Command, args []string, flags *waitFlags) error {
 	if err != nil {
 		return wrongQuery(err)
 	}
-	access, namespace, err := cluster.KubectlAccess(flags.kubeconfig, &flags.overrides)
+	access, err := cluster.KubectlAccess(flags.kubeconfig, &flags.overrides)
 	if err != nil {
 		return err
 	}
 	if strings.TrimSpace(values[protocol.KeyNamespace]) == "" {
-		rules.Namespace = cmp.Or(namespace, rules.Namespace)
+		rules.Namespace = cmp.Or(access.Namespace, rules.Namespace)
 	}
 	stderr := cmd.ErrOrStderr()
 	if flags.quiet {

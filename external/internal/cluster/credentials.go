@@ -44,6 +44,8 @@ type Access struct {
 	config *rest.Config
 	// context names the kubeconfig context, if one was used.
 	context string
+	// Namespace is the context's default, which kubectl uses and the kubernetes provider does not.
+	Namespace string
 }
 
 // ProviderAccess finds the cluster that the kubernetes provider would, given the same arguments and environment.
@@ -63,7 +65,7 @@ func ProviderAccess(arguments protocol.Credentials) (Access, error) {
 		overrides.Context.Cluster = settings[protocol.KeyConfigContextCluster]
 		overrides.Context.AuthInfo = settings[protocol.KeyConfigContextAuthInfo]
 	}
-	access, err := load(clientcmd.NewNonInteractiveDeferredLoadingClientConfig(files, overrides), overrides.CurrentContext)
+	access, err := load(files, overrides)
 	if clientcmd.IsEmptyConfig(err) {
 		if named := cmp.Or(files.ExplicitPath, strings.Join(files.Precedence, " or ")); named != "" {
 			return Access{}, fmt.Errorf("no cluster is configured: there is no current context with a server in %s; "+

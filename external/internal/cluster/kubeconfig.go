@@ -10,26 +10,48 @@ import (
 	"strings"
 
 	"k8s.io/client-go/tools/clientcmd"
+	clientcmdapi "k8s.io/client-go/tools/clientcmd/api"
 
 	"github.com/kubestatus/kubestatus/external/internal/status"
 )
 
 // load turns client-go's errors into sentences that quote nothing from a kubeconfig but its names.
-func load(config clientcmd.ClientConfig, context string) (Access, error) {
+func load(rules *clientcmd.ClientConfigLoadingRules, overrides *clientcmd.ConfigOverrides) (Access, error) {
+	config := clientcmd.NewNonInteractiveDeferredLoadingClientConfig(rules, overrides)
 	files, err := config.RawConfig()
 	if err != nil {
 		return Access{}, unreadableKubeconfig(err)
 	}
-	context = cmp.Or(context, files.CurrentContext)
-	if context != "" && files.Contexts[context] == nil && context != files.CurrentContext {
-		known := status.ListOf(slices.Sorted(maps.Keys(files.Contexts)))
-		return Access{}, fmt.Errorf("the kubeconfig has no context %q; it has %s", context, cmp.Or(known, "none"))
+	context := cmp.Or(overrides.CurrentContext, files.CurrentContext)
+	if err := checkContext(files, context, overrides); err != nil {
+		return Access{}, err
 	}
 	restConfig, err := config.ClientConfig()
 	if err != nil && !clientcmd.IsEmptyConfig(err) {
 		err = errors.New("the credentials cannot be used: " + withoutPasswords(strings.TrimPrefix(err.Error(), "invalid configuration: ")))
 	}
-	return Access{restConfig, context}, err
+	namespace, _, _ := config.Namespace()
+	return Access{restConfig, context, namespace}, err
+}
+
+// checkContext refuses a context that leads nowhere, which client-go would take as leave to use a pod's own cluster.
+func checkContext(files clientcmdapi.Config, name string, overrides *clientcmd.ConfigOverrides) error {
+	hasServer := overrides.ClusterInfo.Server != ""
+	context := files.Contexts[name]
+	switch {
+	case name == "", context == nil && hasServer && overrides.CurrentContext == "":
+		return nil
+	case context == nil:
+		return fmt.Errorf("the kubeconfig has no context %q; it has %s", name, namesOf(files.Contexts))
+	}
+	if cluster := cmp.Or(overrides.Context.Cluster, context.Cluster); files.Clusters[cluster] == nil && !hasServer {
+		return fmt.Errorf("the kubeconfig has no cluster %q for its context %s; it has %s", cluster, name, namesOf(files.Clusters))
+	}
+	return nil
+}
+
+func namesOf[T any](entries map[string]T) string {
+	return cmp.Or(status.ListOf(slices.Sorted(maps.Keys(entries))), "none")
 }
 
 // unreadableKubeconfig keeps the file and the line, and drops the parser's words, which may quote a secret.

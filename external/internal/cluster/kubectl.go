@@ -8,17 +8,13 @@ import (
 	"k8s.io/client-go/tools/clientcmd"
 )
 
-// KubectlAccess finds the cluster and the default namespace that kubectl would. kubeconfig may be "".
-func KubectlAccess(kubeconfig string, overrides *clientcmd.ConfigOverrides) (access Access, namespace string, err error) {
-	config := clientcmd.NewNonInteractiveDeferredLoadingClientConfig(kubectlFiles(kubeconfig), overrides)
-	if access, err = load(config, overrides.CurrentContext); clientcmd.IsEmptyConfig(err) {
+// KubectlAccess finds the cluster that kubectl would. kubeconfig may be "".
+func KubectlAccess(kubeconfig string, overrides *clientcmd.ConfigOverrides) (Access, error) {
+	access, err := load(kubectlFiles(kubeconfig), overrides)
+	if clientcmd.IsEmptyConfig(err) {
 		err = errors.New("no cluster is configured: use --kubeconfig, KUBECONFIG or ~/.kube/config, with a current context or --context")
 	}
-	if err != nil {
-		return Access{}, "", err
-	}
-	namespace, _, err = config.Namespace()
-	return access, namespace, err
+	return access, err
 }
 
 // KubectlContexts lists the contexts that kubectl would offer.

@@ -47,7 +47,7 @@ type Change struct {
 	Deleted bool
 }
 
-// NewTarget checks the query's kind and selector. It makes no request.
+// NewTarget checks the query's kind, name and selector. It makes no request.
 func NewTarget(client *Client, query *protocol.Query) (*Target, error) {
 	name, err := parseKindName(query.Kind, query.APIVersion)
 	if err != nil {
@@ -62,8 +62,25 @@ func NewTarget(client *Client, query *protocol.Query) (*Target, error) {
 	t.kind = schema.Kind{Name: name.word, Namespaced: true}
 	if found := name.matches(schema.BuiltInKinds()); len(found) > 0 {
 		t.kind, t.rediscover = found[0], false
+		err = t.fitName()
 	}
-	return t, nil
+	return t, err
+}
+
+// fitName applies the DNS rules of most built-in kinds' names: capitals can only mean the lower-case name, and no
+// object will ever have a name with other characters.
+func (t *Target) fitName() error {
+	if !slices.Contains([]string{"", "apps", "batch", "networking.k8s.io"}, t.kind.Group) {
+		return nil
+	}
+	// An IPAddress is named by its address, colons and all.
+	name := strings.ToLower(t.query.Name)
+	if strings.Trim(name, "abcdefghijklmnopqrstuvwxyz0123456789-.:") != "" {
+		problem := fmt.Sprintf("no %s can be called %q: use letters, digits, hyphens and dots", t.kind.Name, t.query.Name)
+		return &protocol.Error{Key: protocol.KeyName, Problem: problem}
+	}
+	t.query.Name = name
+	return nil
 }
 
 // Kind returns the kind as far as it is known. Until the server has been asked, a custom kind has only a name.

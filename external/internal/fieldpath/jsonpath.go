@@ -22,7 +22,7 @@ func kubectlStep(kind StepKind, expression string, plural bool) (Step, error) {
 		return Step{}, err
 	}
 	return Step{Kind: kind, Name: expression, plural: plural, take: func(node gjson.Result) []gjson.Result {
-		found := findWithKubectl(template, node.Raw)
+		found := newFinder(template).find(node.Raw)
 		if strings.HasPrefix(expression, "..") {
 			// client-go descends through maps in a random order.
 			slices.SortFunc(found, func(a, b gjson.Result) int { return strings.Compare(a.Raw, b.Raw) })
@@ -34,11 +34,9 @@ func kubectlStep(kind StepKind, expression string, plural bool) (Step, error) {
 // kubectlFilter tries each element alone, so that one of another type cannot hide the matches.
 func kubectlFilter(expression string) (Step, error) {
 	step, err := kubectlStep(Each, expression, false)
-	matches := step.take
 	step.take = func(node gjson.Result) []gjson.Result {
-		return slices.DeleteFunc(elements(node), func(element gjson.Result) bool {
-			return len(matches(gjson.Parse("["+element.Raw+"]"))) == 0
-		})
+		finder := newFinder("{" + expression + "}")
+		return slices.DeleteFunc(elements(node), func(element gjson.Result) bool { return len(finder.find("["+element.Raw+"]")) == 0 })
 	}
 	return step, err
 }
@@ -63,14 +61,23 @@ func checkOperators(node jsonpath.Node) error {
 	return nil
 }
 
-func findWithKubectl(template, document string) []gjson.Result {
+// finder is not safe for two goroutines, so each read makes its own.
+type finder struct{ *jsonpath.JSONPath }
+
+// newFinder takes a template that kubectlStep has already parsed.
+func newFinder(template string) finder {
+	f := finder{jsonpath.New("").AllowMissingKeys(true)}
+	_ = f.Parse(template)
+	return f
+}
+
+func (f finder) find(document string) []gjson.Result {
 	var value any
-	finder := jsonpath.New("").AllowMissingKeys(true)
-	if kubejson.Unmarshal([]byte(document), &value) != nil || finder.Parse(template) != nil {
+	if kubejson.Unmarshal([]byte(document), &value) != nil {
 		return nil
 	}
 	// To client-go a slice past the end is an error; here it is absent.
-	groups, _ := finder.FindResults(value)
+	groups, _ := f.FindResults(value)
 	var found []gjson.Result
 	for _, result := range slices.Concat(groups...) {
 		if !result.IsValid() {

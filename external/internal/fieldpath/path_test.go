@@ -111,7 +111,7 @@ func TestSpellingsAgree(t *testing.T) {
 		text, _ := json.Marshal(map[string]any{"root": document})
 		wantJSON, _ := json.Marshal(want)
 		// Each library, asked alone, must agree too.
-		results := []string{Text(gjson.GetBytes(text, "root"+dotted)), Text(findWithKubectl("{.root"+kubectl+"}", string(text))[0])}
+		results := []string{Text(gjson.GetBytes(text, "root"+dotted)), Text(newFinder("{.root" + kubectl + "}").find(string(text))[0])}
 		for _, path := range []string{"root" + provider, "{.root" + kubectl + "}", "root" + dotted} {
 			results = append(results, readText(t, string(text), path))
 		}

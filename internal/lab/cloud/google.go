@@ -8,7 +8,7 @@ import (
 	"strings"
 )
 
-func (m *Mock) googleDNS(c call) (int, object) {
+func (m *Mock) googleDNS(c call) object {
 	recordPath := func(zone string, name, recordType any) string {
 		return strings.ToLower(fmt.Sprintf("%s/%s/%s", zone, name, recordType))
 	}
@@ -21,16 +21,16 @@ func (m *Mock) googleDNS(c call) (int, object) {
 		for _, item := range additions {
 			m.resources[recordPath(zone, item.(object)["name"], item.(object)["type"])] = item.(object)
 		}
-		return http.StatusOK, object{"id": "1", "status": "done"}
+		return object{"id": "1", "status": "done"}
 	}
 	if zone, isList := strings.CutSuffix(c.path, "/rrsets"); isList {
 		found := []object{}
 		if record, ok := m.resources[recordPath(zone, c.URL.Query().Get("name"), c.URL.Query().Get("type"))]; ok {
 			found = append(found, record)
 		}
-		return http.StatusOK, object{"rrsets": found}
+		return object{"rrsets": found}
 	}
-	return http.StatusOK, object{"name": path.Base(c.path), "dnsName": "example.com."}
+	return object{"name": path.Base(c.path), "dnsName": "example.com."}
 }
 
 func (m *Mock) googleFirewall(c call) (int, object) {

@@ -80,13 +80,6 @@ func (m *Mock) Resource(suffix string) gjson.Result {
 	return gjson.Result{}
 }
 
-// Count returns how many resources there are.
-func (m *Mock) Count() int {
-	m.mutex.Lock()
-	defer m.mutex.Unlock()
-	return len(m.resources)
-}
-
 // ServeHTTP implements http.Handler.
 func (m *Mock) ServeHTTP(writer http.ResponseWriter, request *http.Request) {
 	c := call{Request: request, path: strings.ToLower(request.URL.Path)}
@@ -98,7 +91,7 @@ func (m *Mock) ServeHTTP(writer http.ResponseWriter, request *http.Request) {
 	switch {
 	case request.Method == http.MethodConnect, request.URL.IsAbs(), strings.Contains(c.path, "computemetadata"):
 	case strings.HasPrefix(c.path, "/dns/"):
-		code, reply = m.googleDNS(c)
+		code, reply = http.StatusOK, m.googleDNS(c)
 	case strings.HasPrefix(c.path, "/compute/"):
 		code, reply = m.googleFirewall(c)
 	default:
