@@ -91,7 +91,7 @@ func newSources(owner constructs.Construct, from Source, families []Family, limi
 
 func severalSources(family Family) string {
 	return fmt.Sprintf("this firewall holds one %s address in a rule, and From has several; "+
-		"narrow it, as with firewall.Addresses(*lb.Ipv4()), and add an Allow for each.", family)
+		"narrow it, as with firewall.Addresses(*lb.Ip%s()), and add an Allow for each.", family, strings.TrimPrefix(string(family), "IP"))
 }
 
 func checkLiterals(addresses []*string, families []Family, limits Limits) error {
