@@ -29,11 +29,11 @@ func TestProgramStaysSmall(t *testing.T) {
 func TestLateAddressCostsAListAndAWatch(t *testing.T) {
 	s := newScene(t)
 	service := s.Service("web")
-	run := s.start(keys{"address": "ip", "field.mode": "status.loadBalancer.ingress[0].ipMode", "field.kind": "kind"}).watching()
+	run := s.start(keys{"address": "ip", "field.first": "status.loadBalancer.ingress[0].ip", "field.kind": "kind"}).watching()
 	service.Patch(`{"metadata": {"labels": {"step": "1"}}}`).Assign(ip)
 	run.returns(keys{
-		"ip": ip, "ips": `["192.0.2.10"]`, "cidrs": `["192.0.2.10/32"]`, "hostnames": "[]", "mode": "VIP", "kind": "Service", "name": "web",
-		"namespace": s.Name, "uid": service.Get().Get("metadata.uid").Str, "status": `{"loadBalancer":{"ingress":[{"ip":"192.0.2.10","ipMode":"VIP"}]}}`,
+		"ip": ip, "ips": `["192.0.2.10"]`, "cidrs": `["192.0.2.10/32"]`, "hostnames": "[]", "first": ip, "kind": "Service", "name": "web",
+		"namespace": s.Name, "uid": service.Get().Get("metadata.uid").Str, "status": service.Get().Get("status").Raw,
 	})
 	labtest.Equal(t, "requests", s.Requests(), []string{"list services", "watch services"})
 	labtest.Equal(t, "stderr", run.stderr.String(), "")
