@@ -122,12 +122,6 @@ func (c *Client) get(ctx context.Context, r request) (gjson.Result, error) {
 	return reply, nil
 }
 
-func (c *Client) notKubernetes() *Fault {
-	x := &exchange{}
-	x.sent.Store(true)
-	return c.explain(errNotKubernetes, x)
-}
-
 // open returns when ctx ends even if a credential plugin, which client-go runs with no context, does not.
 func (c *Client) open(ctx context.Context, r request, x *exchange) (io.ReadCloser, error) {
 	call := c.api.Get().AbsPath(r.path).MaxRetries(0).SetHeader("Accept", r.accept+"application/json")

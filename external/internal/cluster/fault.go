@@ -59,8 +59,6 @@ func hasCode(err error, code int) bool {
 	return err != nil && AsFault(err).code == code
 }
 
-var errNotKubernetes = errors.New("the server's reply is not Kubernetes JSON")
-
 // explain turns any error of a request into a *Fault.
 func (c *Client) explain(err error, x *exchange) *Fault {
 	if refusal, ok := errors.AsType[*apierrors.StatusError](err); ok {
@@ -81,7 +79,20 @@ func (c *Client) explain(err error, x *exchange) *Fault {
 	if fault := explainTLS(err); fault != nil {
 		return fault
 	}
-	fault := &Fault{Problem: describeNetworkError(err), Patience: Forever}
+	peer := "the server"
+	if operation, ok := errors.AsType[*net.OpError](err); ok && operation.Op == "proxyconnect" {
+		peer = "the proxy"
+	}
+	return c.unanswered(DescribeNetworkError(peer, err))
+}
+
+func (c *Client) notKubernetes() *Fault {
+	return c.unanswered("the server's reply is not Kubernetes JSON")
+}
+
+// unanswered is passing for a server that has answered before, and gets only the grace for one that never has.
+func (c *Client) unanswered(problem string) *Fault {
+	fault := &Fault{Problem: problem, Patience: Forever}
 	if !c.answered.Load() {
 		fault.Patience = Grace
 		fault.Hints = []string{"Check the server's address, and that this machine can reach it (VPN, proxy_url, allowed networks)."}
@@ -139,17 +150,6 @@ func explainTLS(err error) *Fault {
 		return &Fault{Problem: "the server does not speak TLS", Hints: []string{"Check the scheme and the port of its address."}}
 	}
 	return nil
-}
-
-func describeNetworkError(err error) string {
-	peer := "the server"
-	if operation, ok := errors.AsType[*net.OpError](err); ok && operation.Op == "proxyconnect" {
-		peer = "the proxy"
-	}
-	if errors.Is(err, errNotKubernetes) {
-		return errNotKubernetes.Error()
-	}
-	return DescribeNetworkError(peer, err)
 }
 
 // DescribeNetworkError says in a clause why peer could not be heard.

@@ -185,15 +185,11 @@ func isRefused(err error) bool {
 func (t *Target) request() request {
 	r := request{path: t.path(t.kind, t.query.Namespace), params: url.Values{}}
 	if t.query.Name != "" {
-		r.params.Set("fieldSelector", byName(t.query.Name))
+		r.params.Set("fieldSelector", fields.OneTermEqualSelector("metadata.name", t.query.Name).String())
 	} else {
 		r.params.Set("labelSelector", t.selector.String())
 	}
 	return r
-}
-
-func byName(name string) string {
-	return fields.OneTermEqualSelector("metadata.name", name).String()
 }
 
 // path is where the kind's objects are: in the namespace, or in all of them if it is "".
