@@ -6,6 +6,7 @@ import (
 
 	"github.com/kubestatus/kubestatus/internal/lab"
 	"github.com/kubestatus/kubestatus/internal/lab/labtest"
+	"github.com/kubestatus/kubestatus/internal/plan"
 )
 
 const wrongService = `{"metadata": {"name": "web"}, "spec": {"type": "LoadBalancer"}, "status": {"loadBalancer": {"ingress": [{"ip": "192.0.2.99"}]}}}`
@@ -119,7 +120,14 @@ func TestServerRestarts(t *testing.T) {
 	custom := s.gate(keys{"kind": "Widget", "field.url": "status.url"}).asked("watch", 3)
 	s.Lab.StopAPIServer()
 	custom.says("refused the connection")
-	labtest.Must(t, s.Lab.StartAPIServer(t.Context()))
+	started := make(chan error, 1)
+	go func() { started <- s.Lab.StartAPIServer(t.Context()) }()
+	for len(started) == 0 {
+		if peeked := s.peekForPlan(keys{"kind": "Widget", "api_version": lab.Widget.APIVersion}); peeked[plan.ResultState] == plan.StateMissing {
+			t.Errorf("a starting server has lost the kind: %s", peeked[plan.ResultReason])
+		}
+	}
+	labtest.Must(t, <-started)
 	service.Assign(ip)
 	builtIn.returnsIP()
 	widget.SetStatus(`{"url": "u"}`)

@@ -100,11 +100,29 @@ func texts(list gjson.Result) []string {
 	return items
 }
 
-// isStarting reports whether the server says that it is not ready, as when it has yet to load its CRDs.
-func (c *Client) isStarting(ctx context.Context) bool {
+// kindsOf lists the kinds of one group at every version, the preferred one first.
+func (c *Client) kindsOf(ctx context.Context, group string) ([]kinds.Kind, error) {
+	reply, err := c.get(ctx, request{path: "/apis/" + group})
+	if hasCode(err, http.StatusNotFound) {
+		return nil, nil
+	}
+	var served []kinds.Kind
+	for _, version := range texts(reply.Get("versions.#.version")) {
+		atVersion, err := c.kindsAt(ctx, group, version)
+		if err != nil {
+			return nil, err
+		}
+		served = append(served, atVersion...)
+	}
+	return served, err
+}
+
+// mayBeLoading reports whether the server has yet to say that it is ready, and so may not have loaded its CRDs.
+// One that keeps its readiness from us, as a proxy may, is taken to be ready.
+func (c *Client) mayBeLoading(ctx context.Context) bool {
 	body, err := c.open(ctx, request{path: "/readyz"}, &requestState{})
 	if err == nil {
 		_ = body.Close()
 	}
-	return hasCode(err, http.StatusInternalServerError)
+	return err != nil && !isRefused(err) && !hasCode(err, http.StatusNotFound)
 }

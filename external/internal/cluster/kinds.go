@@ -48,10 +48,28 @@ func (c *Client) discover(ctx context.Context, ref kinds.Ref) (kinds.Kind, error
 		fault.Problem = fmt.Sprintf("no API that is up has a kind %s, and these are down: %s", ref.Word, phrase.ListOf(down))
 		fault.Hints = append(fault.Hints, apiServiceHint(down[0]))
 	}
-	if !ref.Grouped && c.isStarting(ctx) {
+	if fault.NotServed {
+		return c.confirmNotServed(ctx, ref, fault)
+	}
+	if !ref.Grouped && c.mayBeLoading(ctx) {
 		fault.RetryFor = GracePeriod
 	}
 	return kinds.Kind{}, fault
+}
+
+// confirmNotServed believes that a CRD is missing only from a server that was ready before it said so.
+func (c *Client) confirmNotServed(ctx context.Context, ref kinds.Ref, notServed *Fault) (kinds.Kind, error) {
+	if c.mayBeLoading(ctx) {
+		return kinds.Kind{}, &Fault{Problem: "the server is not ready, and may have yet to load the kind " + ref.Word, RetryFor: UntilTimeout}
+	}
+	served, err := c.kindsOf(ctx, ref.Group)
+	if err != nil && !hasCode(err, http.StatusServiceUnavailable) {
+		return kinds.Kind{}, err
+	}
+	if found := ref.Matches(served); len(found) > 0 {
+		return found[0], nil
+	}
+	return kinds.Kind{}, notServed
 }
 
 func apiServiceHint(apiVersion string) string {

@@ -2,8 +2,7 @@ package cluster
 
 import (
 	"context"
-	"fmt"
-	"net/http"
+	"reflect"
 	"time"
 
 	"github.com/kubestatus/kubestatus/internal/kinds"
@@ -16,17 +15,17 @@ const rediscoveryInterval = 30 * time.Second
 // CRDs, so it is repeated only when the kind's own group changes.
 type lateKind struct {
 	fault Fault
-	// group describes what the group served before that discovery.
-	group string
+	// group is what the group served before that discovery.
+	group []kinds.Kind
 	at    time.Time
 }
 
 // discoverKind finds the target's kind.
 func (t *Target) discoverKind(ctx context.Context) (kinds.Kind, error) {
-	var group string
+	var group []kinds.Kind
 	if t.late != nil {
 		var err error
-		if group, err = t.describeGroup(ctx, t.ref.Group); err == nil && group == t.late.group && time.Since(t.late.at) < rediscoveryInterval {
+		if group, err = t.kindsOf(ctx, t.ref.Group); err == nil && reflect.DeepEqual(group, t.late.group) && time.Since(t.late.at) < rediscoveryInterval {
 			return kinds.Kind{}, new(t.late.fault)
 		}
 	}
@@ -35,21 +34,4 @@ func (t *Target) discoverKind(ctx context.Context) (kinds.Kind, error) {
 		t.late = &lateKind{*AsFault(err), group, time.Now()}
 	}
 	return kind, err
-}
-
-// describeGroup returns "" for a group that does not exist.
-func (c *Client) describeGroup(ctx context.Context, group string) (string, error) {
-	reply, err := c.get(ctx, request{path: "/apis/" + group})
-	if hasCode(err, http.StatusNotFound) {
-		return "", nil
-	}
-	description := ""
-	for _, version := range texts(reply.Get("versions.#.version")) {
-		var served []kinds.Kind
-		if served, err = c.kindsAt(ctx, group, version); err != nil {
-			break
-		}
-		description += fmt.Sprint(served)
-	}
-	return description, err
 }

@@ -73,7 +73,7 @@ func (t *Target) List(ctx context.Context) (Snapshot, error) {
 	}
 	kind, err := t.discoverKind(ctx)
 	if err != nil {
-		return Snapshot{}, t.unlessAbsent(ctx, AsFault(err))
+		return Snapshot{}, t.unlessAbsent(AsFault(err))
 	}
 	// Keeping the group means that a CRD which goes away is waited for, and that no namesake takes its place.
 	t.kind, t.ref, t.rediscover = kind, t.ref.InGroup(kind.Group), false
@@ -81,17 +81,15 @@ func (t *Target) List(ctx context.Context) (Snapshot, error) {
 }
 
 // unlessAbsent returns nil if the wait is for no object and their CRD is gone, since every object went with it.
-func (t *Target) unlessAbsent(ctx context.Context, fault *Fault) error {
+func (t *Target) unlessAbsent(fault *Fault) error {
 	if !t.query.Absent || !fault.NotServed {
 		return fault
 	}
-	// Here "not found" is the goal, so it must not be the words for a failure.
-	fault.NotServed = false
-	if !fault.hasNoSuchKind {
-		fault.RetryFor = 0
-	} else if !t.isStarting(ctx) {
+	if fault.hasNoSuchKind {
 		return nil
 	}
+	// Here "not found" is the goal, so it must not be the words for a failure.
+	fault.NotServed, fault.RetryFor = false, 0
 	return fault
 }
 

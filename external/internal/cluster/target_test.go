@@ -114,18 +114,10 @@ func TestWatchDeliversOnlyChangesOfTheTarget(t *testing.T) {
 func TestLateKindIsPolledThroughItsOwnGroup(t *testing.T) {
 	installed, discoveries := false, 0
 	target := newTarget(t, map[string]string{"kind": "Widget", "api_version": "example.com/v1"}, func(request *http.Request) (int, string) {
-		switch path := request.URL.Path; {
-		case path == "/apis":
+		if request.URL.Path == "/apis" {
 			discoveries++
-			return http.StatusOK, `{"items": []}`
-		case !installed:
-			return refusal(http.StatusNotFound)
-		case path == "/apis/example.com":
-			return http.StatusOK, `{"versions": [{"version": "v1"}]}`
-		case path == "/apis/example.com/v1":
-			return http.StatusOK, `{"resources": [{"name": "widgets", "kind": "Widget", "namespaced": true}]}`
 		}
-		return http.StatusOK, `{"items": [` + item("web", "") + `]}`
+		return widgetAPI(request.URL.Path, installed)
 	})
 	for range 5 {
 		_, err := target.List(t.Context())
@@ -136,4 +128,43 @@ func TestLateKindIsPolledThroughItsOwnGroup(t *testing.T) {
 	labtest.Must(t, err)
 	labtest.Equal(t, "objects", namesIn(snapshot), []string{"Widget web"})
 	labtest.Equal(t, "whole discoveries", discoveries, 1)
+}
+
+func TestKindIsMissingOnlyIfAReadyServerLacksIt(t *testing.T) {
+	for name, c := range map[string]struct {
+		readyz int
+		// loads makes the kind appear between the discovery and the question of readiness.
+		loads bool
+		want  string
+	}{
+		"ready":                  {http.StatusOK, false, "its CRD is not installed"},
+		"readiness is forbidden": {http.StatusForbidden, false, "its CRD is not installed"},
+		"starting":               {http.StatusInternalServerError, false, "the server is not ready"},
+		"throttled":              {http.StatusTooManyRequests, false, "the server is not ready"},
+		"ready just afterwards":  {http.StatusOK, true, "<nil>"},
+	} {
+		loaded := false
+		_, err := newTarget(t, map[string]string{"kind": "Widget", "api_version": "example.com/v1"}, func(request *http.Request) (int, string) {
+			if request.URL.Path == "/readyz" {
+				loaded = c.loads
+				return refusal(c.readyz)
+			}
+			return widgetAPI(request.URL.Path, loaded)
+		}).List(t.Context())
+		labtest.Contains(t, name+": "+fmt.Sprint(err), c.want)
+	}
+}
+
+func widgetAPI(path string, installed bool) (int, string) {
+	switch {
+	case path == "/apis":
+		return http.StatusOK, `{"items": []}`
+	case !installed:
+		return refusal(http.StatusNotFound)
+	case path == "/apis/example.com":
+		return http.StatusOK, `{"versions": [{"version": "v1"}]}`
+	case path == "/apis/example.com/v1":
+		return http.StatusOK, `{"resources": [{"name": "widgets", "kind": "Widget", "namespaced": true}]}`
+	}
+	return http.StatusOK, `{"items": [` + item("web", "") + `]}`
 }
