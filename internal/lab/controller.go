@@ -59,10 +59,15 @@ func (l *Lab) Control(namespace string, delay time.Duration, kinds []Kind, recon
 
 // Warn records a Warning event about an object.
 func (l *Lab) Warn(object gjson.Result, reason, message string) error {
+	return l.Record(object, "Warning", reason, message)
+}
+
+// Record records an event of that type about an object.
+func (l *Lab) Record(object gjson.Result, eventType, reason, message string) error {
 	namespace := object.Get("metadata.namespace").Str
 	_, err := l.Call(http.MethodPost, "/api/v1/namespaces/"+namespace+"/events", map[string]any{
-		"metadata": map[string]string{"generateName": "warning-"},
-		"type":     "Warning", "reason": reason, "message": message,
+		"metadata": map[string]string{"generateName": "event-"},
+		"type":     eventType, "reason": reason, "message": message,
 		"count": 1, "lastTimestamp": time.Now().UTC().Format(time.RFC3339),
 		"involvedObject": map[string]string{
 			"apiVersion": object.Get("apiVersion").Str, "kind": object.Get("kind").Str, "namespace": namespace,

@@ -23,6 +23,12 @@ const (
 	KeyBaseline = "baseline"
 	// KeyAnyEditMoves tells a gate that the user's triggers, not our lists, say which edits can move the address.
 	KeyAnyEditMoves = "any_edit_moves"
+	// KeyTriggersChanged tells a gate to hold even if the object was not edited, since the cause may be another object.
+	KeyTriggersChanged = "triggers_changed"
+	// KeyCheck gives a read the ResultCheck, unless the gate is new.
+	KeyCheck = "check"
+	// KeyNotes gives a read any of the four keys above as one JSON object, so that a plan can hide them.
+	KeyNotes = "notes"
 	// KeyReason gives a read the ResultReason, for the plan to show. A read with no query beside it fails with it.
 	KeyReason = "waits_because"
 )
@@ -37,6 +43,8 @@ const (
 	ResultValues = "values"
 	// ResultBaseline is the object as the plan saw it, or "".
 	ResultBaseline = "baseline"
+	// ResultCheck is what the check after a change compares with. It is "" where only a new gate can go on.
+	ResultCheck = "check"
 	// ResultRun is random, so a block that holds it was made in this run.
 	ResultRun = "run"
 )
@@ -45,6 +53,7 @@ const (
 const (
 	StateReady      = "ready"
 	StateMissing    = "missing"
+	StateFailed     = "failed"
 	StateUnreadable = "unreadable"
 )
 

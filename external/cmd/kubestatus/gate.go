@@ -9,9 +9,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/kubestatus/kubestatus/external/internal/cluster"
-	"github.com/kubestatus/kubestatus/external/internal/explain"
 	"github.com/kubestatus/kubestatus/external/protocol"
-	"github.com/kubestatus/kubestatus/internal/plan"
 )
 
 func newGateCommand() *cobra.Command {
@@ -44,50 +42,15 @@ func newGateCommand() *cobra.Command {
 	}
 }
 
-func newReadCommand() *cobra.Command {
-	return &cobra.Command{
-		Use:    "read",
-		Short:  "Return the values after a gate, for the module and the constructs",
-		Hidden: true,
-		Args:   cobra.NoArgs,
-		RunE: func(cmd *cobra.Command, _ []string) error {
-			values, err := readValues(cmd.Context(), cmd.InOrStdin())
-			if err != nil {
-				return err
-			}
-			result, err := readAfterGate(cmd.Context(), values)
-			if err != nil {
-				return err
-			}
-			return printJSON(cmd.OutOrStdout(), result, "")
-		},
-	}
-}
-
-// readAfterGate has a query only in the apply that makes the gate. At any other time, the peek has said all there is.
-func readAfterGate(ctx context.Context, values map[string]string) (map[string]string, error) {
-	reason := take(values, plan.KeyReason)
-	switch {
-	case len(values) == 0 && reason == "":
-		return map[string]string{}, nil
-	case len(values) == 0:
-		return nil, &explain.Failure{Headline: reason, Details: []string{"Only an apply waits, and not with -refresh-only."}}
-	}
-	j, err := newApplyJob(ctx, values, nil)
-	if err != nil {
-		return nil, err
-	}
-	defer j.close()
-	result, err := j.Until(ctx)
-	return j.withSecretsEncoded(result), err
-}
-
 // newApplyJob is for a wait during an apply, which may have just made the cluster or edited the object.
 func newApplyJob(ctx context.Context, values map[string]string, onPluginOutput func(string)) (*job, error) {
-	baseline, anyEditMoves := take(values, plan.KeyBaseline), take(values, plan.KeyAnyEditMoves) == "true"
-	j, err := newJob(ctx, values, jobOptions{Options: cluster.Options{MayBeStarting: true, OnPluginOutput: onPluginOutput}})
+	e, err := takeEdit(values)
 	if err != nil {
 		return nil, err
 	}
-	return j, j.holdForMove(baseline, anyEditMoves)
+	j, err := newJob(ctx, values, jobOptions{Options: cluster.Options{MayBeStarting: true, OnPluginOutput: onPluginOutput}})
+	if err == nil {
+		j.holdForMove(e)
+	}
+	return j, err
 }

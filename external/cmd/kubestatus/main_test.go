@@ -186,6 +186,7 @@ func (r *run) isRefused(name string) { r.setup.t.Helper(); r.exits(exitWrongQuer
 var varying = [][2]string{
 	{`127\.0\.0\.1:\d+`, "127.0.0.1:PORT"},
 	{`[^\s"]*/Test\w+/\d+/`, "DIR/"},
+	{`\d{4}-[\d-]+T[\d:]+Z`, "TIME"},
 	{`\w+ ago\)`, "1s ago)"},
 	{`after \w+(, when the wait was interrupted|\.\n$)`, "after 1s$1"},
 	{`  Other namespaces that have one: .*space-.*\n`, ""},

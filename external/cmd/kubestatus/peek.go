@@ -80,11 +80,17 @@ func peekForPlan(ctx context.Context, values map[string]string) (map[string]stri
 	switch {
 	case peeked.Unreadable != nil:
 		return unreadableResult(peeked.Unreadable.Error()), nil
+	case peeked.Failed != nil:
+		result := planResult(plan.StateFailed, peeked.Failed.Error()+"\n  If this apply is what mends that, apply that part first with -target, or name it in after (in Go, After).")
+		result[plan.ResultCheck] = toJSON(check{Provider: providerProcess()}, "")
+		return result, nil
 	case peeked.Missing != "":
 		return planResult(plan.StateMissing, peeked.Missing), nil
 	}
-	result := planResult(plan.StateReady, "")
-	result[plan.ResultValues], result[plan.ResultBaseline] = toJSON(j.withSecretsEncoded(peeked.Verdict.Result), ""), j.baselineOf(peeked.Verdict)
+	result, before := planResult(plan.StateReady, ""), j.baselineOf(peeked.Verdict)
+	result[plan.ResultBaseline] = before.encode()
+	result[plan.ResultCheck] = toJSON(check{providerProcess(), before, j.Rules.Promise(j.Source.Kind(), peeked.Verdict.Result)}, "")
+	result[plan.ResultValues] = toJSON(j.withSecretsEncoded(peeked.Verdict.Result), "")
 	return result, nil
 }
 
@@ -99,7 +105,9 @@ func (j *job) withSecretsEncoded(result map[string]string) map[string]string {
 }
 
 func planResult(state, reason string) map[string]string {
-	return map[string]string{plan.ResultState: state, plan.ResultReason: reason, plan.ResultValues: "{}", plan.ResultBaseline: "", plan.ResultRun: rand.Text()}
+	return map[string]string{
+		plan.ResultState: state, plan.ResultReason: reason, plan.ResultValues: "{}", plan.ResultBaseline: "", plan.ResultCheck: "", plan.ResultRun: rand.Text(),
+	}
 }
 
 func unreadableResult(reason string) map[string]string {

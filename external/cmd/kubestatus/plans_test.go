@@ -1,6 +1,7 @@
 package main
 
 import (
+	"encoding/base64"
 	"encoding/json"
 	"fmt"
 	"net/http"
@@ -30,6 +31,7 @@ func TestPeekTellsMissingFromUnreadable(t *testing.T) {
 		"a slow login":    {s.plugin("sleep 6; credential subject", "0"), plan.StateReady, ""},
 		"one 429":         {keys{"config_path": s.scripted(first(1, false, refuse(http.StatusTooManyRequests, "Retry-After", "1"))).kubeconfig}, plan.StateReady, ""},
 		"no address":      {keys{"name": "pending"}, plan.StateMissing, "has no address"},
+		"a failure":       {keys{"name": "pending", "field.type": "spec.type", "fail.type": "Load"}, plan.StateFailed, "has failed"},
 		"no CRD":          {keys{"kind": "Thing", "api_version": "absent.example.com/v1"}, plan.StateMissing, "its CRD is not installed"},
 		"a lasting 403":   {keys{"token": lab.Reader}, plan.StateUnreadable, "it is forbidden"},
 		"a lasting 503":   {keys{"config_path": s.scripted(always(refuse(http.StatusServiceUnavailable))).kubeconfig}, plan.StateUnreadable, "503"},
@@ -74,12 +76,59 @@ func TestGateHoldsOnlyAfterAnEditThatCanMoveTheAddress(t *testing.T) {
 	s.command(s.query(query), "read").fails("edit-rejected")
 	query["timeout"] = "5m"
 	warned := s.gate(query).says("and a later warning")
-	s.Call(http.MethodPost, "/api/v1/namespaces/"+s.Name+"/events", fmt.Sprintf(`{"metadata": {"name": "a"}, "type": "Normal", "reason": "EnsuredLoadBalancer",
-		"lastTimestamp": %q, "involvedObject": {"namespace": %q, "uid": %q}}`, time.Now().UTC().Format(time.RFC3339), s.Name, service.Get().Get("metadata.uid").Str))
+	service.Report("EnsuredLoadBalancer", "")
 	warned.exits(exitHeld)
 
 	service.Assign("192.0.2.20")
 	holding.exits(exitHeld)
+}
+
+func TestGateHoldsForAnEditFromBeforeThePlan(t *testing.T) {
+	s := newSetup(t)
+	service := s.Service("web", ip)
+	time.Sleep(time.Second)
+	service.Patch(`{"metadata": {"annotations": {"` + lab.SchemeAnnotation + `": "internal"}}}`)
+	time.Sleep(time.Second)
+	encoded := s.peekForPlan(nil)[plan.ResultBaseline]
+	// A state of the second format has the JSON itself.
+	plain, err := base64.StdEncoding.DecodeString(encoded)
+	labtest.Must(t, err)
+	holding := s.gate(keys{plan.KeyBaseline: string(plain), "move_timeout": "1h"}).says("still has its address from before the edit")
+
+	longAgo := keys{plan.KeyBaseline: encoded, "move_timeout": "1ms", "timeout": "2s"}
+	service.Warn("Unrelated", "this has been so for long")
+	s.gate(longAgo).exits(exitHeld)
+	service.Report("EnsuringLoadBalancer", "Ensuring load balancer")
+	s.command(s.query(longAgo), "read").fails("still-at-work")
+
+	service.Assign("192.0.2.20")
+	holding.exits(exitHeld)
+}
+
+func TestReadChecksOnlyInAnotherProcessOfTheProvider(t *testing.T) {
+	s := newSetup(t).with("PLUGIN_CLIENT_CERT=plan")
+	widget := s.Widget("web", `{"ip": "192.0.2.10", "url": "old", "key": "old-secret", "phase": "a"}`)
+	query := keys{"kind": "Widget", "address_path": "status.ip", "field.url": "status.url", "secret.key": "status.key"}
+	query[plan.KeyNotes] = toJSON(keys{plan.KeyCheck: s.peekForPlan(query)[plan.ResultCheck]}, "")
+	labtest.Lacks(t, query[plan.KeyNotes], "old-secret", plan.EncodeSecret("old-secret"))
+	apply, before := s.with("PLUGIN_CLIENT_CERT=apply"), len(s.Requests())
+	labtest.Equal(t, "the result in the plan", s.command(s.query(query), "read").exits(exitHeld).stdout.String(), "{}\n")
+	labtest.Equal(t, "its requests", s.Requests()[before:], nil)
+
+	widget.SetStatus(`{"phase": "b"}`)
+	apply.command(s.query(query), "read").returnsIP()
+	widget.SetStatus(`{"ip": "192.0.2.20", "url": "new", "key": "new-secret"}`)
+	apply.command(s.query(query), "read").fails("changed-in-the-apply")
+}
+
+func TestCheckHoldsForAnAnnotationThatNoHashHas(t *testing.T) {
+	s := newSetup(t)
+	service := s.Service("web", ip)
+	query := keys{plan.KeyCheck: s.with("PLUGIN_CLIENT_CERT=plan").peekForPlan(nil)[plan.ResultCheck]}
+	service.Patch(`{"metadata": {"annotations": {"loadbalancer.openstack.org/proxy-protocol": "true"}}}`)
+	check := s.command(s.query(query), "read").watching()
+	service.Assign("192.0.2.20")
+	labtest.Contains(t, check.exits(exitFailed).stderr.String(), `from ["192.0.2.10"] to ["192.0.2.20"]`)
 }
 
 func TestGateGivesANewServerTheWholeTimeout(t *testing.T) {

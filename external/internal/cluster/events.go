@@ -7,6 +7,7 @@ import (
 	"maps"
 	"net/url"
 	"slices"
+	"strings"
 	"time"
 
 	"github.com/tidwall/gjson"
@@ -16,31 +17,35 @@ import (
 	"github.com/kubestatus/kubestatus/external/internal/status"
 )
 
-// Warning is a Warning event about an object.
-type Warning struct {
+// Event is what a controller has said of an object.
+type Event struct {
 	Reason, Message string
+	IsWarning       bool
 	Count           int64
 	Last            time.Time
 }
 
-// String gives the warning as one line, with its age.
-func (w Warning) String() string {
-	when := max(time.Since(w.Last), 0).Round(time.Second).String() + " ago"
-	if w.Count > 1 {
-		when = fmt.Sprintf("%d times, last %s", w.Count, when)
+// String gives the event as one line, with its age.
+func (e Event) String() string {
+	label, when := "Event", max(time.Since(e.Last), 0).Round(time.Second).String()+" ago"
+	if e.IsWarning {
+		label = "Warning"
 	}
-	return fmt.Sprintf("Warning %s (%s): %s", w.Reason, when, w.Message)
+	if e.Count > 1 {
+		when = fmt.Sprintf("%d times, last %s", e.Count, when)
+	}
+	return strings.TrimSuffix(fmt.Sprintf("%s %s (%s): %s", label, e.Reason, when, e.Message), ": ")
 }
 
 // Warnings returns the object's latest few warnings, oldest first, or none if events cannot be read.
-func (c *Client) Warnings(ctx context.Context, object status.Object) []Warning {
+func (c *Client) Warnings(ctx context.Context, object status.Object) []Event {
 	warnings, _, _ := c.listWarnings(ctx, object)
 	return warnings
 }
 
 // FollowWarnings delivers the object's warnings, past and new, until ctx ends or events turn out to be forbidden.
 // It may deliver one again.
-func (c *Client) FollowWarnings(ctx context.Context, object status.Object, deliver func(Warning)) {
+func (c *Client) FollowWarnings(ctx context.Context, object status.Object, deliver func(Event)) {
 	for {
 		warnings, version, err := c.listWarnings(ctx, object)
 		for _, warning := range warnings {
@@ -49,7 +54,7 @@ func (c *Client) FollowWarnings(ctx context.Context, object status.Object, deliv
 		if err == nil {
 			err = c.watch(ctx, warningsOf(object), version, func(event string, deleted bool) {
 				if parsed := gjson.Parse(event); !deleted && !isRepair(parsed) {
-					deliver(newWarning(parsed))
+					deliver(newEvent(parsed))
 				}
 			})
 		}
@@ -66,31 +71,6 @@ func (c *Client) FollowWarnings(ctx context.Context, object status.Object, deliv
 		case <-time.After(pause):
 		}
 	}
-}
-
-// successReasons are the events by which controllers say that a balancer matches its object.
-var successReasons = []string{"EnsuredLoadBalancer", "SuccessfullyReconciled", "SyncLoadBalancerSuccessful", "IPAllocated"}
-
-// OpenWarning returns the object's latest warning, unless it is older than since or a success has followed it.
-// Where events are forbidden there is none.
-func (c *Client) OpenWarning(ctx context.Context, object status.Object, since time.Time) (*Warning, error) {
-	var latest gjson.Result
-	_, err := c.eachEvent(ctx, eventsOf(object), func(event gjson.Result) {
-		counts := event.Get("type").Str == "Warning" || slices.Contains(successReasons, event.Get("reason").Str)
-		// Times have whole seconds, so the order of writing breaks a tie.
-		order := cmp.Or(newWarning(event).Last.Compare(newWarning(latest).Last),
-			cmp.Compare(event.Get("metadata.resourceVersion").Uint(), latest.Get("metadata.resourceVersion").Uint()))
-		if counts && order >= 0 {
-			latest = event
-		}
-	})
-	if err != nil && !isRefused(err) {
-		return nil, err
-	}
-	if warning := newWarning(latest); latest.Get("type").Str == "Warning" && !warning.Last.Before(since) {
-		return &warning, nil
-	}
-	return nil, nil
 }
 
 // eachEvent reads every page, since the server lists events by name and the newest may be last.
@@ -115,7 +95,7 @@ func (c *Client) eachEvent(ctx context.Context, r request, visit func(event gjso
 }
 
 // isRepair tells a warning that the API server sends when its own check of allocations races with a new Service.
-// Nothing is wrong, and no success follows it, so it would pass for a rejected edit.
+// Nothing is wrong.
 func isRepair(event gjson.Result) bool {
 	return slices.Contains([]string{"ClusterIPNotAllocated", "PortNotAllocated"}, event.Get("reason").Str)
 }
@@ -131,10 +111,10 @@ func eventsOf(object status.Object, more ...fields.Selector) request {
 	return request{path: path, params: url.Values{"fieldSelector": {selector.String()}}}
 }
 
-func (c *Client) listWarnings(ctx context.Context, object status.Object) (warnings []Warning, version string, err error) {
-	merged := map[[2]string]Warning{}
+func (c *Client) listWarnings(ctx context.Context, object status.Object) (warnings []Event, version string, err error) {
+	merged := map[[2]string]Event{}
 	version, err = c.eachEvent(ctx, warningsOf(object), func(event gjson.Result) {
-		warning := newWarning(event)
+		warning := newEvent(event)
 		key := [2]string{warning.Reason, warning.Message}
 		warning.Count += merged[key].Count
 		if merged[key].Last.After(warning.Last) {
@@ -142,22 +122,23 @@ func (c *Client) listWarnings(ctx context.Context, object status.Object) (warnin
 		}
 		merged[key] = warning
 	})
-	warnings = slices.SortedFunc(maps.Values(merged), func(a, b Warning) int {
+	warnings = slices.SortedFunc(maps.Values(merged), func(a, b Event) int {
 		return cmp.Or(a.Last.Compare(b.Last), cmp.Compare(a.Reason, b.Reason), cmp.Compare(a.Message, b.Message))
 	})
 	const most = 5
 	return warnings[max(len(warnings)-most, 0):], version, err
 }
 
-// newWarning reads both the old and the new events API's ways of counting and dating.
-func newWarning(event gjson.Result) Warning {
+// newEvent reads both the old and the new events API's ways of counting and dating.
+func newEvent(event gjson.Result) Event {
 	last := cmp.Or(event.Get("series.lastObservedTime").Str, event.Get("lastTimestamp").Str, event.Get("eventTime").Str,
 		event.Get("metadata.creationTimestamp").Str)
 	when, _ := time.Parse(time.RFC3339, last)
-	return Warning{
-		Reason:  phrase.OneLine(event.Get("reason").Str),
-		Message: phrase.OneLine(event.Get("message").Str),
-		Count:   max(event.Get("series.count").Int(), event.Get("count").Int(), 1),
-		Last:    when,
+	return Event{
+		IsWarning: event.Get("type").Str == "Warning",
+		Reason:    phrase.OneLine(event.Get("reason").Str),
+		Message:   phrase.OneLine(event.Get("message").Str),
+		Count:     max(event.Get("series.count").Int(), event.Get("count").Int(), 1),
+		Last:      when,
 	}
 }

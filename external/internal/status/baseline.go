@@ -4,6 +4,7 @@ import (
 	"crypto/sha256"
 	"fmt"
 	"slices"
+	"time"
 
 	"github.com/tidwall/gjson"
 
@@ -20,6 +21,8 @@ type Baseline struct {
 	// Spec is a hash of the spec and the annotations, and MovingSpec of their parts that are known to move an address.
 	Spec       string `json:"spec"`
 	MovingSpec string `json:"moving_spec"`
+	// Edited is when a balancer was last written, if that is later than its status was.
+	Edited time.Time `json:"edited,omitzero"`
 }
 
 // Baseline describes the object. It has no Addresses unless the query may be reading them.
@@ -29,7 +32,8 @@ func (r *Rules) Baseline(kind kinds.Kind, object Object) Baseline {
 	baseline := Baseline{UID: object.UID, Spec: hashMembers(j.spec, nil) + hashMembers(annotations, nil)}
 	if j.known.isBalancer && r.addressPath == nil {
 		moves := plan.KnownMoves()
-		baseline.MovingSpec = hashMembers(j.spec, moves.SpecFields) + hashMembers(annotations, moves.Annotations)
+		baseline.MovingSpec = hashMembers(j.spec, moves.SpecFields) + hashMembers(annotations, plan.AllMovingAnnotations())
+		baseline.Edited = editedAfterStatus(object)
 	}
 	if !j.known.isSecret && (len(j.wantedAddresses()) > 0 || len(r.fields) > 0) {
 		baseline.Addresses = j.checkAddresses(nil).strings()
@@ -37,10 +41,27 @@ func (r *Rules) Baseline(kind kinds.Kind, object Object) Baseline {
 	return baseline
 }
 
-// AwaitsMove reports whether the object has had an edit that can move its address, and still has the old one.
-func (b Baseline) AwaitsMove(now Baseline, anyEditMoves bool) bool {
-	edited := now.MovingSpec != b.MovingSpec || anyEditMoves && now.Spec != b.Spec
-	return edited && now.UID == b.UID && len(now.Addresses) > 0 && slices.Equal(now.Addresses, b.Addresses)
+// editedAfterStatus goes by managedFields, whose times have whole seconds.
+func editedAfterStatus(object Object) time.Time {
+	var edited, answered time.Time
+	for _, entry := range object.JSON.Get("metadata.managedFields").Array() {
+		latest := &edited
+		if entry.Get("subresource").Str == "status" {
+			latest = &answered
+		}
+		if written := entry.Get("time").Time(); written.After(*latest) {
+			*latest = written
+		}
+	}
+	if answered.IsZero() || !edited.After(answered) {
+		return time.Time{}
+	}
+	return edited
+}
+
+// HasAddressOf reports whether this is still the same object at the same address.
+func (b Baseline) HasAddressOf(before Baseline) bool {
+	return b.UID == before.UID && len(b.Addresses) > 0 && slices.Equal(b.Addresses, before.Addresses)
 }
 
 // hashMembers hashes the members of an object that have those names, or all of them if names is nil.

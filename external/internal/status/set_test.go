@@ -11,6 +11,7 @@ import (
 	"pgregory.net/rapid"
 
 	"github.com/kubestatus/kubestatus/external/protocol"
+	"github.com/kubestatus/kubestatus/internal/kinds"
 	"github.com/kubestatus/kubestatus/internal/lab/labtest"
 	"github.com/kubestatus/kubestatus/internal/property"
 )
@@ -112,4 +113,22 @@ func TestResultPastALimitIsRefused(t *testing.T) {
 	set := newSet(t, "all=true field.x=data")
 	set.Put(NewObject(`{"metadata": {"name": "a"}, "data": "` + strings.Repeat("x", protocol.MaxResultBytes/2) + `"}`))
 	labtest.Contains(t, set.Verdict().Reason, "over the limit of 16 MiB")
+}
+
+func TestPromiseOfSeveralObjectsIgnoresUIDsButNotASwap(t *testing.T) {
+	query, err := protocol.Parse(map[string]string{"kind": "Node", "all": "true", "address": "ip"})
+	labtest.Must(t, err)
+	rules, kind := Compile(query), kinds.Kind{Name: "Node"}
+	promise := func(uid string, ips ...string) Promise {
+		var nodes []Object
+		for i, ip := range ips {
+			nodes = append(nodes, NewObject(fmt.Sprintf(`{"metadata": {"name": "n%d", "uid": %q}, "status": {"addresses": [{"address": %q}]}}`, i, uid, ip)))
+		}
+		return rules.Promise(kind, rules.NewSet(kind, nodes, nil).Verdict().Result)
+	}
+	before := promise("a", "192.0.2.1", "192.0.2.2")
+	labtest.Equal(t, "new uids", before.BrokenBy(promise("b", "192.0.2.1", "192.0.2.2")), nil)
+	labtest.Equal(t, "a swap", before.BrokenBy(promise("a", "192.0.2.2", "192.0.2.1")), []string{"The values of the single objects changed."})
+	labtest.Equal(t, "one fewer", before.BrokenBy(promise("a", "192.0.2.1")),
+		[]string{`Its IPs changed from ["192.0.2.1","192.0.2.2"] to ["192.0.2.1"].`, `Its names changed from ["n0","n1"] to ["n0"].`})
 }

@@ -13,48 +13,57 @@ import (
 const statusLag = 2 * time.Second
 
 // MoveHold keeps a wait from taking the address that an object had before an edit, since nothing on a Service or an
-// Ingress says whether its controller has seen the edit.
-type MoveHold struct {
-	// AwaitsMove reports whether the object has been so edited, and still has that address.
-	AwaitsMove func(status.Object) bool
-	// Timeout is how long after Started the old address is taken to be the right one.
+// Ingress says whether its controller has seen the edit. It returns nil for an object that awaits no move.
+type MoveHold func(status.Object) *Move
+
+// Move is an edit that may yet move an object's address.
+type Move struct {
+	// Timeout is how long after Started the old address is taken to be the right one, if nothing is unfinished.
 	Started time.Time
 	Timeout time.Duration
-	// OpenWarning returns a warning about the edit after which the controller has reported no success, or nil.
-	OpenWarning func(context.Context, status.Object) (*cluster.Warning, error)
+	// Unfinished returns what the controller has said since the edit.
+	Unfinished func(context.Context) (cluster.Unfinished, error)
+
+	lastUnfinished time.Time
 }
 
-func (h *MoveHold) appliesTo(verdict status.Verdict) bool {
-	return h != nil && verdict.Object != nil && h.AwaitsMove(*verdict.Object)
+func (h MoveHold) of(verdict status.Verdict) *Move {
+	if h == nil || verdict.Object == nil {
+		return nil
+	}
+	return h(*verdict.Object)
 }
 
-// moveCheck is a MoveHold on one verdict.
-type moveCheck struct {
-	*MoveHold
-	object   status.Object
-	warnedAt time.Time
-}
+const hasOldAddress = "still has its address from before the edit"
 
-func (c *moveCheck) waitingReason() string {
-	return fmt.Sprintf("still has its address from before the edit, which gets %s to move it (move_timeout)", c.Timeout)
+func (m *Move) waitingReason() string {
+	if m.Timeout == 0 {
+		return "was edited after it got its address"
+	}
+	return fmt.Sprintf("%s, which gets %s to move it (move_timeout)", hasOldAddress, m.Timeout)
 }
 
 // check returns the reason to go on holding, or "" once the old address may be taken.
-func (c *moveCheck) check(ctx context.Context) (reason string, hints []string) {
-	if time.Since(c.Started) < c.Timeout {
-		return c.waitingReason(), nil
+func (m *Move) check(ctx context.Context) (reason string, hints []string) {
+	if time.Since(m.Started) < m.Timeout {
+		return m.waitingReason(), nil
 	}
 	ctx, cancel := context.WithTimeout(ctx, attemptLimit)
 	defer cancel()
-	switch warning, err := c.OpenWarning(ctx, c.object); {
+	const wayOut = "To accept the old address, set move_timeout = 0."
+	switch open, err := m.Unfinished(ctx); {
 	case err != nil:
-		return "still has its address from before the edit, and its events cannot be read", []string{"Events: " + err.Error()}
-	case warning != nil:
-		c.warnedAt = time.Now()
-		return fmt.Sprintf("still has its address from before the edit, and a later warning (%s)", warning.Reason),
-			[]string{"Mend the warning's cause, or undo the edit. To accept the old address, set move_timeout = 0."}
-	case time.Since(c.warnedAt) < statusLag:
-		return "still has its address from before the edit, which its controller has just accepted", nil
+		return hasOldAddress + ", and its events cannot be read", []string{"Events: " + err.Error()}
+	case open.Warning.IsWarning:
+		m.lastUnfinished = time.Now()
+		return fmt.Sprintf("%s, and a later warning (%s)", hasOldAddress, open.Warning.Reason), []string{"Mend the warning's cause, or undo the edit. " + wayOut}
+	case open.Work.Reason != "":
+		m.lastUnfinished = time.Now()
+		return fmt.Sprintf("%s, and its controller is still at work (%s)", hasOldAddress, open.Work.Reason), []string{
+			fmt.Sprintf("The controller said %q at %s. For a slow cloud, raise timeout. %s", open.Work.Message, open.Work.Last.Format(time.RFC3339), wayOut),
+		}
+	case time.Since(m.lastUnfinished) < statusLag:
+		return hasOldAddress + ", which its controller has just accepted", nil
 	}
 	return "", nil
 }

@@ -34,7 +34,7 @@ type Run struct {
 	verdict status.Verdict
 	judge   func(status.Lookups) status.Verdict
 	// move is nil unless the hold applies.
-	move    *moveCheck
+	move    *Move
 	report  atomic.Pointer[Report]
 	changed chan struct{}
 	cancel  context.CancelFunc
@@ -43,10 +43,7 @@ type Run struct {
 // Start begins a Run in the background. judge gives the verdict again once its host names are resolved.
 func (c Checks) Start(ctx context.Context, verdict status.Verdict, judge func(status.Lookups) status.Verdict) *Run {
 	ctx, cancel := context.WithCancel(ctx)
-	r := &Run{Identity: verdict.Identity, checks: c, verdict: verdict, judge: judge, changed: make(chan struct{}, 1), cancel: cancel}
-	if c.Move.appliesTo(verdict) {
-		r.move = &moveCheck{MoveHold: c.Move, object: *verdict.Object}
-	}
+	r := &Run{Identity: verdict.Identity, checks: c, verdict: verdict, judge: judge, move: c.Move.of(verdict), changed: make(chan struct{}, 1), cancel: cancel}
 	r.report.Store(&Report{Reason: r.firstReason()})
 	go r.repeat(ctx)
 	return r

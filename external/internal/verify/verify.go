@@ -29,7 +29,7 @@ type Checks struct {
 	// Resolve is used only on a verdict that is Unresolved.
 	Resolve Resolver
 	// Move and Probe may be nil.
-	Move   *MoveHold
+	Move   MoveHold
 	Probe  Prober
 	Settle time.Duration
 }
@@ -45,5 +45,5 @@ func ChecksOf(query *protocol.Query) Checks {
 
 // ApplyTo reports whether there is anything to check.
 func (c Checks) ApplyTo(verdict status.Verdict) bool {
-	return verdict.State == status.Unresolved || c.Probe != nil || c.Settle > 0 || c.Move.appliesTo(verdict)
+	return verdict.State == status.Unresolved || c.Probe != nil || c.Settle > 0 || c.Move.of(verdict) != nil
 }

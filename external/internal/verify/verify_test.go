@@ -63,24 +63,20 @@ func TestNewLookupStartsSettleAgain(t *testing.T) {
 }
 
 func TestHoldAfterAnEdit(t *testing.T) {
-	warning := &cluster.Warning{Reason: "SyncLoadBalancerFailed"}
+	warned := cluster.Unfinished{Warning: cluster.Event{Reason: "SyncLoadBalancerFailed", IsWarning: true}}
+	atWork := cluster.Unfinished{Work: cluster.Event{Reason: "EnsuringLoadBalancer"}}
 	for name, c := range map[string]struct {
-		warnings []*cluster.Warning
-		want     time.Duration
+		events []cluster.Unfinished
+		want   time.Duration
 	}{
-		"no warning":                   {[]*cluster.Warning{nil}, 10 * time.Second},
-		"a warning and then a success": {[]*cluster.Warning{warning, warning, warning, nil}, 12*time.Second + statusLag},
+		"no event":                     {[]cluster.Unfinished{{}}, 10 * time.Second},
+		"a warning and then a success": {[]cluster.Unfinished{warned, warned, warned, {}}, 12*time.Second + statusLag},
+		"work and then a success":      {[]cluster.Unfinished{atWork, atWork, {}}, 11*time.Second + statusLag},
 	} {
-		synctest.Test(t, func(t *testing.T) {
-			next, started := inTurn(c.warnings...), time.Now()
-			run := Checks{Move: &MoveHold{
-				AwaitsMove: func(status.Object) bool { return true }, Started: started, Timeout: 10 * time.Second,
-				OpenWarning: func(context.Context, status.Object) (*cluster.Warning, error) { return next(), nil },
-			}}.Start(t.Context(), status.Verdict{State: status.Ready, Identity: "a", Object: &status.Object{}}, nil)
-			for !run.Report().Passed {
-				<-run.Changed()
-			}
-			labtest.Equal(t, name, time.Since(started), c.want)
-		})
+		next := inTurn(c.events...)
+		took, _ := passesAfter(t, Checks{Move: func(status.Object) *Move {
+			return &Move{Started: time.Now(), Timeout: 10 * time.Second, Unfinished: func(context.Context) (cluster.Unfinished, error) { return next(), nil }}
+		}}, status.Verdict{State: status.Ready, Identity: "a", Object: &status.Object{}})
+		labtest.Equal(t, name, took, c.want)
 	}
 }

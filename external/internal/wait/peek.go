@@ -16,11 +16,13 @@ const (
 	blipLimit = 5 * time.Second
 )
 
-// Peeked is what one look found. Exactly one of its Verdict's Result, Missing and Unreadable is set.
+// Peeked is what one look found. Exactly one of its Verdict's Result, Missing, Failed and Unreadable is set.
 type Peeked struct {
 	Verdict status.Verdict
 	// Missing says what the objects lack.
 	Missing string
+	// Failed is a verdict that no waiting would change.
+	Failed *explain.Failure
 	// Unreadable says why nothing is known of them.
 	Unreadable *explain.Failure
 }
@@ -60,6 +62,8 @@ func (w Wait) Peek(ctx context.Context) Peeked {
 		return Peeked{Missing: outcome.Failure().Headline}
 	case l.fault != nil, l.state == verifying && l.verification.Report().NoAnswer:
 		return Peeked{Unreadable: outcome.Failure()}
+	case l.state == failed:
+		return Peeked{Failed: outcome.Failure()}
 	case l.state == verifying:
 		return Peeked{Missing: explain.Unverified(l.subject(), l.verdict)}
 	}

@@ -90,7 +90,7 @@ func (r *reporter) followWarnings(ctx context.Context, object status.Object) {
 	}
 	ctx, r.stopFollowing = context.WithCancel(ctx)
 	r.followedUID = object.UID
-	go r.source.FollowWarnings(ctx, object, func(warning cluster.Warning) {
+	go r.source.FollowWarnings(ctx, object, func(warning cluster.Event) {
 		r.noteOnce(warning.Reason+warning.Message, warning.String())
 	})
 }

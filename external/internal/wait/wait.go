@@ -34,8 +34,8 @@ type Source interface {
 	Schema(ctx context.Context, kind kinds.Kind) (schema.Schema, bool)
 	NotFoundHints(ctx context.Context) []string
 	Pods(ctx context.Context, namespace, selector string) []status.Object
-	Warnings(ctx context.Context, object status.Object) []cluster.Warning
-	FollowWarnings(ctx context.Context, object status.Object, deliver func(cluster.Warning))
+	Warnings(ctx context.Context, object status.Object) []cluster.Event
+	FollowWarnings(ctx context.Context, object status.Object, deliver func(cluster.Event))
 }
 
 // Wait is what to wait for, where, and for how long.

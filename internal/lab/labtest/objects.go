@@ -89,6 +89,12 @@ func (o Object) Warn(reason, message string) {
 	Must(o.space.t, o.space.Lab.Warn(o.Get(), reason, message))
 }
 
+// Report records a Normal event about the object.
+func (o Object) Report(reason, message string) {
+	o.space.t.Helper()
+	Must(o.space.t, o.space.Lab.Record(o.Get(), "Normal", reason, message))
+}
+
 // Delete asks for the object's deletion.
 func (o Object) Delete() {
 	o.space.t.Helper()

@@ -1,0 +1,73 @@
+package cluster
+
+import (
+	"cmp"
+	"context"
+	"slices"
+
+	"github.com/tidwall/gjson"
+
+	"github.com/kubestatus/kubestatus/external/internal/status"
+)
+
+// workReason is what Kubernetes' service controller sends before it calls the cloud, which may take minutes.
+const workReason = "EnsuringLoadBalancer"
+
+var (
+	// successReasons are the events by which controllers say that a balancer matches its object.
+	successReasons = []string{"EnsuredLoadBalancer", "SuccessfullyReconciled", "SyncLoadBalancerSuccessful", "IPAllocated", "IPChanged"}
+	// recoveries maps a warning to the event that ends that one alone: the service controller's for a change of Nodes,
+	// and that of GKE's Ingress controller, which reports nothing else when it keeps the address.
+	recoveries = map[string]string{"UpdateLoadBalancerFailed": "UpdatedLoadBalancer", "Sync": "Sync"}
+	// bystanders warn of balancers, but have no part in their addresses, and report no success.
+	bystanders = []string{
+		"endpoint-slice-controller", "endpoint-slice-mirroring-controller", "endpoint-controller", "ipallocator-repair-controller",
+		"portallocator-repair-controller", "neg-controller", "external-dns", "cert-manager", "cert-manager-ingress-shim", "cert-manager-gateway-shim",
+	}
+)
+
+// Unfinished is what a balancer's controller has said of it, and has not followed with a success.
+// Each event is the latest of its sort, or the zero value.
+type Unfinished struct {
+	Warning, Work Event
+}
+
+// Unfinished reads the object's events. Where they are forbidden, nothing is unfinished.
+func (c *Client) Unfinished(ctx context.Context, object status.Object) (Unfinished, error) {
+	var events []gjson.Result
+	if _, err := c.eachEvent(ctx, eventsOf(object), func(event gjson.Result) { events = append(events, event) }); err != nil && !isRefused(err) {
+		return Unfinished{}, err
+	}
+	return unfinishedIn(events), nil
+}
+
+func unfinishedIn(events []gjson.Result) (open Unfinished) {
+	// Times have whole seconds, so the order of writing breaks a tie.
+	slices.SortFunc(events, func(a, b gjson.Result) int {
+		return cmp.Or(newEvent(a).Last.Compare(newEvent(b).Last), cmp.Compare(a.Get("metadata.resourceVersion").Uint(), b.Get("metadata.resourceVersion").Uint()))
+	})
+	var warnings []Event
+	for _, raw := range events {
+		switch event := newEvent(raw); {
+		case saysNothingOfTheAddress(raw):
+		case event.IsWarning:
+			warnings = append(warnings, event)
+		case event.Reason == workReason:
+			open.Work = event
+		case slices.Contains(successReasons, event.Reason):
+			warnings, open.Work = nil, Event{}
+		default:
+			warnings = slices.DeleteFunc(warnings, func(warning Event) bool { return recoveries[warning.Reason] == event.Reason })
+		}
+	}
+	if len(warnings) > 0 {
+		open.Warning = warnings[len(warnings)-1]
+	}
+	return open
+}
+
+func saysNothingOfTheAddress(event gjson.Result) bool {
+	return slices.Contains(bystanders, cmp.Or(event.Get("source.component").Str, event.Get("reportingComponent").Str)) ||
+		// MetalLB's advice on spelling, and what GKE repeats whether its syncs work or not.
+		event.Get("reason").Str == "deprecatedAnnotation" || event.Get("message").Str == "Scheduled for sync"
+}
