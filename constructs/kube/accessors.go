@@ -11,6 +11,7 @@ import (
 )
 
 func (s *Status) result(key string) *string {
+	s.onlyOrders = false
 	return s.values.GetStringAttribute(&key)
 }
 

@@ -59,9 +59,7 @@ func (e edits) wantsOnlyTheAddress() bool {
 
 // manifestHash is in every gate of a state, so a change to its formula would replace them all. That is why it is of the
 // manifest as given.
-func (e edits) manifestHash() any {
-	return tf.Lazy(func() any { return e.hashWith((*managedObject).givenManifest) })
-}
+func (e edits) manifestHash() tf.Expr { return e.hashWith((*managedObject).givenManifest) }
 
 func (e edits) hashWith(manifestOf func(*managedObject) tf.Expr) tf.Expr {
 	if e.object == nil {
@@ -93,12 +91,4 @@ func (e edits) triggers() []any {
 		triggers = append(triggers, tf.Exprf("sha256(jsonencode(%s))", e.userTriggers))
 	}
 	return triggers
-}
-
-// driftTriggers also wait again when an apply only undoes a change that was made outside Terraform.
-func (e edits) driftTriggers() []string {
-	if e.object == nil || e.wantsOnlyTheAddress() {
-		return nil
-	}
-	return e.object.steadyFields()
 }

@@ -115,7 +115,7 @@ func (m *Manifests) add(id string, found manifest.Found) {
 func (m *Manifests) newObject(id string, object manifest.Object) *Manifest {
 	own := &Manifest{}
 	own.attach(own, m, id)
-	own.addressOnlyIfAsked = true
+	own.addressOnlyIfAsked, own.onlyOrders = true, true
 	props := own.addResource(own, object, ManifestProps{
 		Cluster: m.props.Cluster, ClusterScoped: object.Text("metadata", "namespace") == "", Wait: m.props.Wait, DependsOn: m.props.DependsOn,
 	})
@@ -144,10 +144,10 @@ func (m *Manifests) afterAllObjects() cdktf.TerraformResource {
 }
 
 func (m *Manifests) lastBlocks(final bool) []string {
-	return mapped(m.sorted(), func(object *Manifest) string {
+	return slices.Concat(mapped(m.sorted(), func(object *Manifest) []string {
 		object.synthesized = object.synthesized || final
-		return object.lastBlockAddress()
-	})
+		return object.lastAddresses()
+	})...)
 }
 
 func (m *Manifests) sorted() []*Manifest {

@@ -33,7 +33,7 @@ func newManagedObject(self constructs.Construct, object manifest.Object, props M
 	o.resource = tf.NewRewritten(self, tf.MainID, tf.Block{
 		Type:       "kubernetes_manifest",
 		Provider:   o.cluster.provider,
-		DependsOn:  dependencies(self, "DependsOn", props.DependsOn),
+		DependsOn:  props.DependsOn,
 		Attributes: attributes,
 	}, []string{"manifest", "computed_fields"}, o.rewrite)
 	if object.Is("", "Namespace") {
@@ -108,17 +108,6 @@ func (o *managedObject) givenManifest() tf.Expr {
 }
 
 func (o *managedObject) sentManifest() tf.Expr { return tf.ResourceRef(o.resource) + ".manifest" }
-
-// steadyFields names the parts of the resource's object that change in a plan only if the live object will.
-// It must not be called before the synth.
-func (o *managedObject) steadyFields() []string {
-	object, attributes := string(tf.ResourceRef(o.resource))+".object", o.resource.Given()
-	completed, _ := attributes["manifest"].(map[string]any)
-	if paths := o.complete(attributes).SteadyFields(completed); paths != nil {
-		return mapped(paths, func(path string) string { return object + "." + path })
-	}
-	return []string{object}
-}
 
 // describe names an object in a message.
 func describe(object manifest.Object) string {

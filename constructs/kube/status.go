@@ -25,7 +25,8 @@ type StatusProps struct {
 	Name     string
 	Selector string
 	Wait     Wait
-	// After is whatever creates the object, such as a Helm release. It only orders the wait, so set Wait.Triggers too.
+	// After is whatever creates the object, such as a Helm release. The wait comes after it, and checks the
+	// object again after each change to it.
 	After []cdktf.ITerraformDependable
 	// DependsOn is like After, but any change to one of these makes every value unknown in that plan.
 	DependsOn []cdktf.ITerraformDependable
@@ -44,8 +45,9 @@ type Status struct {
 	gate   cdktf.TerraformResource
 	read   cdktf.TerraformDataSource
 	values interface{ GetStringAttribute(key *string) *string }
-	// readWaits is set when the gate has no provisioner.
-	readWaits bool
+	// onlyOrders is set for an object of a Manifests until one of its values is used. Nothing can be destroyed by its
+	// failure, so that is left to the apply, in which another of the objects may mend it.
+	onlyOrders bool
 }
 
 // NewStatus waits for an object that this stack does not create with a Manifest.
@@ -69,25 +71,21 @@ func (s *Status) ToString() *string { return s.Node().Path() }
 // Fqn lets the construct stand in DependsOn, where it means "after the wait has held".
 func (s *Status) Fqn() *string { return tf.StandsFor(s.lastBlock) }
 
-// lastBlock is the one that ends when the wait has held.
+// lastBlock is the gate, which brings the read with it: only a resource can put a dependent data source off until the apply.
 func (s *Status) lastBlock() cdktf.TerraformElement {
 	if putOff, ok := s.values.(*putOffBlocks); ok {
 		return putOff.meanwhile
 	}
-	if s.readWaits {
-		return s.read
-	}
 	return s.gate
 }
 
-func (s *Status) lastBlockAddress() string {
-	if s.readWaits {
-		return string(tf.DataRef(s.read))
+func (s *Status) lastAddresses() []string {
+	addresses := []string{string(tf.ResourceRef(s.lastBlock().(cdktf.TerraformResource)))}
+	if s.read != nil {
+		addresses = append(addresses, string(tf.DataRef(s.read)))
 	}
-	return string(tf.ResourceRef(s.lastBlock().(cdktf.TerraformResource)))
+	return addresses
 }
-
-func (s *Status) status() *Status { return s }
 
 // init adds the wait to self, the outermost construct. manifest is nil if something else creates the object.
 func (s *Status) init(self constructs.Construct, props StatusProps, manifest *managedObject) {

@@ -57,9 +57,14 @@ func useStack(t *testing.T, p *labtest.Project, text string) {
 	var stack map[string]any
 	labtest.Must(t, json.Unmarshal([]byte(text), &stack))
 	delete(stack["terraform"].(map[string]any), "backend")
-	content, err := json.MarshalIndent(stack, "", "  ")
+	writeJSON(t, p, "cdk.tf.json", stack)
+}
+
+func writeJSON(t *testing.T, p *labtest.Project, name string, value any) {
+	t.Helper()
+	content, err := json.MarshalIndent(value, "", "  ")
 	labtest.Must(t, err)
-	p.Write("cdk.tf.json", string(content))
+	p.Write(name, string(content))
 }
 
 func newBalancer(stack cdktf.TerraformStack, cluster *kube.Cluster, p *labtest.Project, name, revision string) *kube.LoadBalancer {

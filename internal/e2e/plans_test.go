@@ -4,14 +4,10 @@ import (
 	"net/http"
 	"net/http/httptest"
 	"path/filepath"
-	"strings"
 	"sync/atomic"
 	"testing"
 	"time"
 
-	"github.com/hashicorp/terraform-cdk-go/cdktf"
-
-	"github.com/kubestatus/kubestatus/constructs/kube"
 	"github.com/kubestatus/kubestatus/internal/lab"
 	"github.com/kubestatus/kubestatus/internal/lab/cloud"
 	"github.com/kubestatus/kubestatus/internal/lab/labtest"
@@ -63,29 +59,8 @@ func TestMissingValueIsExplainedAndOnlyAnApplyWaits(t *testing.T) {
 	})
 }
 
-func TestAfterOnlyOrdersAndTriggersWaitForTheMove(t *testing.T) {
-	waitCase{}.run(t, func(t *testing.T, p *labtest.Project) {
-		service := p.Service("web", firstIP)
-		p.Apply()
-		labtest.Equal(t, "a new chart", p.Plan("-var=chart=2"), labtest.Changes{"terraform_data.chart": "update"})
-
-		// An annotation of no known controller, as the chart would set it between the plan and the gate.
-		p.Terraform("plan", "-var=scheme=internal", "-out=plan")
-		service.Patch(`{"metadata": {"annotations": {"example.com/pool": "internal"}}}`)
-		before := len(p.Requests())
-		go func() {
-			for t.Context().Err() == nil && len(p.Requests()) < before+2 {
-				time.Sleep(100 * time.Millisecond)
-			}
-			_ = p.Lab.Assign(lab.Service, p.Name, "web", secondIP)
-		}()
-		labtest.Contains(t, p.Apply("plan"), "still has its address from before the edit")
-		labtest.Equal(t, "ip", p.Output("ip").Str, secondIP)
-	})
-}
-
 func TestEditsWithTheRealServiceController(t *testing.T) {
-	waitCase{managed: true}.run(t, func(t *testing.T, p *labtest.Project) {
+	waitCase{managed: true, moveTimeout: 6 * time.Second}.run(t, func(t *testing.T, p *labtest.Project) {
 		p.ServiceController(2 * time.Second)
 		p.Apply()
 		labtest.Equal(t, "harmless edits, one of them unknown", p.Plan("-var=owner=b", "-var=tier=b"),
@@ -172,20 +147,6 @@ func TestFirstApplyGoesOnToTheGate(t *testing.T) {
 		labtest.Equal(t, "ip", p.Output("ip").Str, firstIP)
 		p.MustBeSettled()
 	})
-}
-
-func TestConstructsWaitWhenAnApplyUndoesDrift(t *testing.T) {
-	t.Parallel()
-	p := labtest.NewProject(t)
-	synth(t, p, func(stack cdktf.TerraformStack, cluster *kube.Cluster) {
-		output(stack, "value", kube.NewManifest(stack, "settings", &kube.ManifestProps{
-			Cluster: cluster, Namespace: p.Name, YAML: "{apiVersion: v1, kind: ConfigMap, metadata: {name: settings}, data: {a: b}}",
-		}).Field("data.a"))
-	})
-	p.Init()
-	p.Apply()
-	p.Object(lab.Kind{APIVersion: "v1", Name: "ConfigMap", Plural: "configmaps"}, "settings").Patch(`{"data": {"a": "drifted"}}`)
-	labtest.Equal(t, "the gate", strings.Count(p.Terraform("plan"), "will be replaced due to changes in replace_triggered_by"), 1)
 }
 
 func TestSecurityGroupRuleSurvivesAnExpiredTokenAndFollowsAnEdit(t *testing.T) {

@@ -15,8 +15,8 @@ import (
 	"github.com/kubestatus/kubestatus/internal/lab/labtest"
 )
 
-// firstRelease is the commit of the first format of state.
-const firstRelease = "4bf87a7"
+// releases has a commit for each format of state.
+var releases = []string{"4bf87a7", "298f8c6"}
 
 const upgradeHCL = `
 variable "namespace" {}
@@ -57,12 +57,19 @@ func runIn(t *testing.T, dir string, command ...string) {
 	labtest.Must(t, err)
 }
 
-func TestUpgradeFromTheFirstRelease(t *testing.T) {
+func TestUpgradeFromEachRelease(t *testing.T) {
 	t.Parallel()
 	labtest.SkipIfShort(t)
+	for _, commit := range releases {
+		t.Run(commit, func(t *testing.T) { upgradeFrom(t, commit) })
+	}
+}
+
+func upgradeFrom(t *testing.T, commit string) {
+	t.Parallel()
 	const appFolder = "internal/e2e/testdata/upgrade"
 	release, bin := t.TempDir(), t.TempDir()
-	runIn(t, lab.Root(), "sh", "-c", `git archive "$0" | tar -x -C "$1"`, firstRelease, release)
+	runIn(t, lab.Root(), "sh", "-c", `git archive "$0" | tar -x -C "$1"`, commit, release)
 	labtest.WriteFile(t, release, appFolder+"/main.go", labtest.ReadFile(t, appFolder+"/main.go"))
 	oldProgram := filepath.Join(bin, "kubestatus")
 	runIn(t, release, "go", "build", "-trimpath", "-ldflags=-s -w", "-o", oldProgram, "./external/cmd/kubestatus")
@@ -92,18 +99,18 @@ func TestUpgradeFromTheFirstRelease(t *testing.T) {
 				p.Init()
 				labtest.Contains(t, withOldProgram.Fails("plan"), "upgrade kubestatus")
 				use(t, p, lab.Root())
-				mustUpgradeQuietly(t, p, form)
+				mustUpgradeQuietly(t, p, form, commit == releases[0])
 			})
 		})
 	}
 }
 
-func mustUpgradeQuietly(t *testing.T, p *labtest.Project, form string) {
+func mustUpgradeQuietly(t *testing.T, p *labtest.Project, form string, isFirstFormat bool) {
 	released := p.State().Raw
 	marker := regexp.MustCompile(`terraform_data\.(\w+_wait-)?(first|inputs)`)
 	for address, action := range p.Plan() {
 		completesAManifest := form == "constructs" && action == "update" && strings.HasPrefix(address, "kubernetes_manifest.")
-		if !completesAManifest && (action != "create" || !marker.MatchString(address)) {
+		if !isFirstFormat || !completesAManifest && (action != "create" || !marker.MatchString(address)) {
 			t.Errorf("the upgrade plans to %s %s", action, address)
 		}
 	}

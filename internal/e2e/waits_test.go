@@ -1,7 +1,10 @@
 package e2e
 
 import (
+	"cmp"
 	"fmt"
+	"path/filepath"
+	"strings"
 	"testing"
 	"time"
 
@@ -17,12 +20,16 @@ import (
 
 // waitCase is that description. Its edits are Terraform variables: scheme, owner, tier, chart and config.
 type waitCase struct {
-	// managed creates the Service. Otherwise the wait comes after terraform_data.chart, with the scheme as its trigger.
-	managed       bool
+	// managed creates the Service with a manifest, and helm with a release, whose Deployment is then awaited too.
+	// With neither, the wait comes after terraform_data.chart, with the scheme as its trigger.
+	managed, helm bool
+	// selector finds the Service by its labels.
+	selector      string
 	probe         string
 	noProvisioner bool
 	// newCluster takes the kubeconfig from a resource, as for a cluster made in the same apply.
-	newCluster bool
+	newCluster  bool
+	moveTimeout time.Duration
 }
 
 // sharedHCL has terraform_data.rule, which stands for any resource that is replaced when its input is unknown.
@@ -39,16 +46,28 @@ resource "terraform_data" "rule" { triggers_replace = local.ip }
 output "ip" { value = local.ip }
 `
 
-const moveTimeout = 6 * time.Second
+// maker returns the type and the attributes of the resource called chart.
+func (c waitCase) maker() (string, map[string]any) {
+	if c.helm {
+		return "helm_release", map[string]any{
+			"name": "web", "namespace": "${var.namespace}", "chart": filepath.Join(lab.Root(), "internal/e2e/testdata/web-chart"), "wait": false,
+			"values": []string{`${yamlencode({scheme = var.scheme, image = "web:${var.chart}"})}`},
+		}
+	}
+	return "terraform_data", map[string]any{"input": "${var.chart}"}
+}
 
-func (c waitCase) writeHCL(_ *testing.T, p *labtest.Project) {
-	resources, arguments := `resource "terraform_data" "chart" { input = var.chart }`, `
+func (c waitCase) hold() time.Duration { return cmp.Or(c.moveTimeout, time.Minute) }
+
+func (c waitCase) writeHCL(t *testing.T, p *labtest.Project) {
+	makerType, attributes := c.maker()
+	resources, arguments := "", `
   kind      = "Service"
   namespace = var.namespace
-  name      = "web"
-  after     = terraform_data.chart
-  triggers  = var.scheme`
-	if c.managed {
+  after     = `+makerType+`.chart
+  `+map[bool]string{true: `name = "web"`, false: fmt.Sprintf("selector = %q", c.selector)}[c.selector == ""]
+	switch {
+	case c.managed:
 		resources, arguments = `
 resource "kubernetes_manifest" "web" {
   manifest = {
@@ -58,6 +77,25 @@ resource "kubernetes_manifest" "web" {
     spec       = { type = "LoadBalancer", ports = [{ port = 443 }], selector = { tier = terraform_data.tier.output } }
   }
 }`, "resource = kubernetes_manifest.web"
+	case c.helm:
+		resources = `
+module "rollout" {
+  source    = "MODULE"
+  kind      = "Deployment"
+  namespace = var.namespace
+  name      = "web"
+  ready     = true
+  after     = helm_release.chart
+}
+resource "terraform_data" "announce" {
+  input      = var.chart
+  depends_on = [module.rollout]
+}`
+	default:
+		arguments += "\ntriggers = var.scheme"
+	}
+	if !c.managed {
+		writeJSON(t, p, "chart.tf.json", map[string]any{"resource": map[string]any{makerType: map[string]any{"chart": attributes}}})
 	}
 	if c.probe != "" {
 		arguments += fmt.Sprintf("\nprobe = %q", c.probe)
@@ -74,35 +112,49 @@ module "web" {
   %s
 }
 locals { ip = module.web.ip }
-`, resources, moveTimeout, !c.noProvisioner, arguments))
+`, resources, c.hold(), !c.noProvisioner, arguments))
+}
+
+func token(expression string) string {
+	return *cdktf.Token_AsString(cdktf.Token_AsAny("${"+expression+"}"), nil)
+}
+
+func newResource(stack cdktf.TerraformStack, resourceType, id string, attributes map[string]any, dependsOn ...cdktf.ITerraformDependable) cdktf.TerraformResource {
+	resource := cdktf.NewTerraformResource(stack, &id, &cdktf.TerraformResourceConfig{TerraformResourceType: &resourceType, DependsOn: &dependsOn})
+	for name, value := range attributes {
+		resource.AddOverride(&name, value)
+	}
+	return resource
 }
 
 func (c waitCase) writeStack(t *testing.T, p *labtest.Project) {
 	program := labtest.Program(t)
 	synth(t, p, func(stack cdktf.TerraformStack, cluster *kube.Cluster) {
-		token := func(expression string) string {
-			return *cdktf.Token_AsString(cdktf.Token_AsAny("${"+expression+"}"), nil)
-		}
 		if c.newCluster {
 			cluster = kube.NewCluster(stack, "new", &kube.ClusterProps{Program: program, ConfigPath: token("terraform_data.cluster.output")})
 		}
-		wait := kube.Wait{MoveTimeout: moveTimeout, Probe: c.probe, NoProvisioner: c.noProvisioner}
-		var ip *string
+		wait := kube.Wait{MoveTimeout: c.hold(), Probe: c.probe, NoProvisioner: c.noProvisioner}
 		if c.managed {
-			ip = kube.NewLoadBalancer(stack, "web", &kube.LoadBalancerProps{
+			cdktf.NewTerraformLocal(stack, new("ip"), kube.NewLoadBalancer(stack, "web", &kube.LoadBalancerProps{
 				Cluster: cluster, Name: "web", Namespace: p.Name, Ports: []kube.Port{{Port: 443}}, Wait: wait,
 				Annotations: map[string]string{lab.SchemeAnnotation: token("var.scheme"), "owner": token("var.owner")},
 				Selector:    map[string]string{"tier": token("terraform_data.tier.output")},
-			}).Ip()
-		} else {
-			chart := cdktf.NewTerraformResource(stack, new("chart"), &cdktf.TerraformResourceConfig{TerraformResourceType: new("terraform_data")})
-			chart.AddOverride(new("input"), "${var.chart}")
-			wait.Triggers = token("var.scheme")
-			ip = kube.NewStatus(stack, "web", &kube.StatusProps{
-				Cluster: cluster, Kind: "Service", Namespace: p.Name, Name: "web", After: []cdktf.ITerraformDependable{chart}, Wait: wait,
-			}).Ip()
+			}).Ip())
+			return
 		}
-		cdktf.NewTerraformLocal(stack, new("ip"), ip)
+		makerType, attributes := c.maker()
+		after := []cdktf.ITerraformDependable{newResource(stack, makerType, "chart", attributes)}
+		if c.helm {
+			rollout := kube.NewStatus(stack, "rollout", &kube.StatusProps{Cluster: cluster, Kind: "Deployment", Namespace: p.Name, Name: "web", After: after, Wait: kube.Wait{Ready: true}})
+			newResource(stack, "terraform_data", "announce", map[string]any{"input": "${var.chart}"}, rollout)
+		} else {
+			wait.Triggers = token("var.scheme")
+		}
+		props := &kube.StatusProps{Cluster: cluster, Kind: "Service", Namespace: p.Name, Selector: c.selector, After: after, Wait: wait}
+		if c.selector == "" {
+			props.Name = "web"
+		}
+		cdktf.NewTerraformLocal(stack, new("ip"), kube.NewStatus(stack, "web", props).Ip())
 	})
 }
 
@@ -119,4 +171,29 @@ func (c waitCase) run(t *testing.T, test func(t *testing.T, p *labtest.Project))
 			})
 		})
 	}
+}
+
+// onceWatched plays a controller that acts only when a wait has begun to watch, so a wait that does not hold misses it.
+func onceWatched(t *testing.T, p *labtest.Project, kind lab.Kind, act func() error) {
+	watches := func() int {
+		requests, _ := p.Lab.Requests(p.Name)
+		return strings.Count(strings.Join(requests, "\n"), "watch "+kind.Plural)
+	}
+	before, done := watches(), make(chan struct{})
+	t.Cleanup(func() { <-done })
+	go func() {
+		defer close(done)
+		for ; watches() == before; time.Sleep(300 * time.Millisecond) {
+			if t.Context().Err() != nil {
+				return
+			}
+		}
+		if err := act(); err != nil {
+			t.Error(err)
+		}
+	}()
+}
+
+func movesOnceWatched(t *testing.T, p *labtest.Project, address string) {
+	onceWatched(t, p, lab.Service, func() error { return p.Lab.Assign(lab.Service, p.Name, "web", address) })
 }

@@ -9,7 +9,7 @@ import (
 )
 
 // Version is that of the keys below. The program serves every version up to its own.
-const Version = 2
+const Version = 3
 
 // VersionFormat spells the argument of "kubestatus peek" that asks for a version. A program from before there were
 // versions quotes it in its error, which is the only way to make that program name the way out.

@@ -12,6 +12,7 @@ import (
 	"time"
 
 	"github.com/hashicorp/terraform-cdk-go/cdktf"
+	"github.com/tidwall/gjson"
 
 	"github.com/kubestatus/kubestatus/constructs/kube"
 	"github.com/kubestatus/kubestatus/external/protocol"
@@ -87,7 +88,7 @@ func TestModuleInterface(t *testing.T) {
 }
 
 func TestModuleHasEveryKey(t *testing.T) {
-	variables, query := blocks(t, "variables.tf", "variable"), labtest.ReadFile(t, "modules/status/query.tf")
+	variables, query := blocks(t, "variables.tf", "variable"), labtest.ReadFile(t, "modules/status/query.tf")+labtest.ReadFile(t, "modules/status/resource.tf")
 	named := []string{"fields", "secrets", "match", "fail"}
 	labtest.Equal(t, "the module's variables", slices.Sorted(maps.Keys(variables)),
 		sorted(moduleKeys(), named, []string{"resource", "after", "triggers", "cluster", "program", "provisioner"}))
@@ -109,11 +110,21 @@ func TestConstructsHaveEveryKey(t *testing.T) {
 	cluster := kube.NewCluster(stack, "cluster", &kube.ClusterProps{Program: "kubestatus"})
 	kube.NewStatus(stack, "later", &kube.StatusProps{Cluster: cluster, Kind: "Node", Selector: "pool=web", Wait: kube.Wait{MoveTimeout: time.Minute, Ready: true, All: true, MinCount: 2, MinAddresses: 2}}).
 		SecretField("data.a")
-	emitted := everyConstruct().Raw + *cdktf.Testing_Synth(stack, new(true))
+	var emitted []string
+	for _, config := range []gjson.Result{everyConstruct(), gjson.Parse(*cdktf.Testing_Synth(stack, new(true)))} {
+		for name, local := range config.Get("locals").Map() {
+			if strings.Contains(name, "_query_") || strings.Contains(name, "_credentials_") {
+				// A field's key ends in a name of its own.
+				emitted = append(emitted, captures(`"(\w+\.?)[^"]*"`, local.Get("@keys").Raw)...)
+			}
+		}
+		// What is not hashed is added where the gate is given its query.
+		emitted = append(emitted, captures(`\{(\w+) = "`, config.Get("resource.terraform_data.later_gate_*.provisioner.0.local-exec.environment."+protocol.EnvQuery).Str)...)
+	}
 	for _, key := range protocol.Keys() {
 		// The kubernetes provider, which a Cluster configures too, has no config_raw.
-		if key.Name != protocol.KeyConfigRaw && key.Name != protocol.KeyAbsent && !regexp.MustCompile(`"`+regexp.QuoteMeta(key.Name)+`(\w+_\w{8})?":|, `+key.Name+` = `).MatchString(emitted) {
-			t.Errorf("no construct emits %s", key.Name)
+		if key.Name != protocol.KeyConfigRaw && key.Name != protocol.KeyAbsent && !slices.Contains(emitted, key.Name) {
+			t.Errorf("no construct's query has %s", key.Name)
 		}
 	}
 }

@@ -1,21 +1,28 @@
 # Terraform reads data sources on every plan and destroy, so one that waited would block both whenever the value is
 # missing. These five blocks wait only during an apply. docs/architecture.md follows them through each situation.
 
-# The peek looks once at each plan. It returns the values if they are there, and otherwise the reason.
+# The peek looks once at each plan. Its state is "ready", "missing", "failed" for good, or "unreadable".
 data "external" "peek" {
-  program = [local.program, "peek", "protocol 2, or else upgrade kubestatus"]
+  program = [local.program, "peek", sensitive("protocol 3, or else upgrade kubestatus")]
   query   = merge(local.query, local.other_cluster_attributes)
 }
 
 locals {
   peek = data.external.peek.result
-  # Unknown if the peek itself has to wait for the apply, as it does for a cluster that is being made; otherwise "".
-  peek_deferred = substr(local.peek.run, 0, 0)
+
+  # Both of these are "" in the end, which leaves the next plan empty.
+  unknown_at_plan = substr(timestamp(), 0, 0)
+  # The peek has to wait for the apply if its cluster is being made.
+  unknown_if_peek_waits = substr(local.peek.run, 0, 0)
+
+  # A block that holds this peek's random id is being made in this run.
+  is_first_apply = terraform_data.first.input == local.peek.run
+  gate_is_new    = one(var.provisioner ? terraform_data.gate[*].input : terraform_data.gate_without_provisioner[*].input) == local.peek.run
 }
 
 # This marks the first apply against a cluster, which is the only one that may go on without being able to read it.
 resource "terraform_data" "first" {
-  triggers_replace = local.peek_deferred
+  triggers_replace = local.unknown_if_peek_waits
   input            = local.peek.run
 
   lifecycle { ignore_changes = [input] }
@@ -24,30 +31,35 @@ resource "terraform_data" "first" {
 # This is replaced by each edit that needs a new wait. It keeps the object as that plan saw it, so that the gate can
 # tell the old address from the new one, in a second try too.
 resource "terraform_data" "inputs" {
-  triggers_replace = [local.peek_deferred, local.edit_hash]
-  input            = { baseline = local.peek.baseline, manifest_hash = local.manifest_hash }
+  triggers_replace = [local.unknown_if_peek_waits, local.edit_hash]
+  input = {
+    baseline = local.peek.baseline
+    is_edit  = !local.is_first_apply
+    # After an edit this differs from the gate's copy until the gate has been replaced, however many applies that takes.
+    manifest_hash = local.is_first_apply ? local.manifest_hash : local.peek.run
+  }
 
   lifecycle { ignore_changes = [input] }
 }
 
 locals {
-  # A block that holds this peek's random id is being made in this run.
-  is_first_apply = terraform_data.first.input == local.peek.run
-  gate_is_new    = one(var.provisioner ? terraform_data.gate[*].input : terraform_data.gate_without_provisioner[*].input) == local.peek.run
-
-  # A state from before "first" existed also looks like a first apply. Its gate stays, and so fails the postcondition.
-  gate_may_stay = local.peek.state == "ready" || (local.peek.state == "unreadable" && local.is_first_apply)
+  # A state from before "first" existed also looks like a first apply. Its gate stays, and so fails its postcondition.
+  gate_must_wait = local.peek.state == "missing" || (local.peek.state == "unreadable" && !local.is_first_apply)
   gate_triggers = [
-    # Unknown at plan, which replaces the gate, and "" afterwards, which leaves the next plan empty.
-    local.gate_may_stay ? "" : substr(timestamp(), 0, 0),
+    local.gate_must_wait ? local.unknown_at_plan : "",
     terraform_data.inputs.input.manifest_hash,
-    # Unknown when the object is being replaced, and null otherwise.
-    try(var.resource.object.metadata.uid, null),
+    local.uid,
   ]
-  gate_query = merge(local.query, local.checks, {
-    baseline       = local.peek.state == "ready" ? terraform_data.inputs.input.baseline : ""
-    any_edit_moves = tostring(nonsensitive(sensitive(var.triggers)) != null)
-  })
+
+  # The gate's postcondition fails the plan in these states, before anything is touched. It does not fail a destroy.
+  is_hopeless = local.peek.state == "unreadable" || (local.peek.state == "failed" && var.after == null && var.resource == null)
+
+  has_triggers = nonsensitive(sensitive(var.triggers)) != null
+  gate_notes = {
+    baseline         = local.peek.state == "ready" ? terraform_data.inputs.input.baseline : ""
+    any_edit_moves   = tostring(local.has_triggers)
+    triggers_changed = tostring(local.has_triggers && lookup(terraform_data.inputs.input, "is_edit", false))
+  }
 }
 
 # The gate waits during the apply, with live progress. If it fails, it alone is tainted.
@@ -61,16 +73,15 @@ resource "terraform_data" "gate" {
     interpreter = [local.program]
     command     = "gate"
     # A sensitive value here would hide the progress, and Terraform never prints the environment.
-    environment = { KUBESTATUS_QUERY = nonsensitive(sensitive(jsonencode(local.gate_query))) }
+    environment = { KUBESTATUS_QUERY = nonsensitive(sensitive(jsonencode(merge(local.query, local.checks, local.gate_notes)))) }
   }
 
   lifecycle {
     ignore_changes       = [input]
     replace_triggered_by = [terraform_data.inputs.id]
 
-    # This fails a plan before anything is touched, and does not fail a destroy.
     postcondition {
-      condition     = local.peek.state != "unreadable" || (local.is_first_apply && self.input == local.peek.run)
+      condition     = !local.is_hopeless || (local.is_first_apply && self.input == local.peek.run)
       error_message = local.peek.reason
     }
   }
@@ -88,27 +99,45 @@ resource "terraform_data" "gate_without_provisioner" {
     replace_triggered_by = [terraform_data.inputs.id]
 
     postcondition {
-      condition     = local.peek.state != "unreadable" || (local.is_first_apply && self.input == local.peek.run)
+      condition     = !local.is_hopeless || (local.is_first_apply && self.input == local.peek.run)
       error_message = local.peek.reason
     }
   }
 }
 
 locals {
-  # After a provisioner it probes again, since the address may have changed since the gate passed.
-  read_query = var.provisioner ? merge(local.query, { for key, value in local.checks : key => value if startswith(key, "probe") }) : local.gate_query
+  # A provisioner has held and settled already. The probe is repeated, since the address may have changed since.
+  has_waited  = local.gate_is_new && var.provisioner
+  read_checks = { for key, value in local.checks : key => value if !local.has_waited || startswith(key, "probe") }
+  read_notes  = local.has_waited ? {} : local.gate_is_new ? local.gate_notes : { check = local.peek.check }
+  # Under -refresh-only or import, a missing value gets no new gate. The read is then given only the reason, and fails.
+  read_has_work = local.gate_is_new || local.peek.check != ""
 }
 
-# The read fetches the values after a new gate. With no new gate it is given no query, and makes no request.
+# The read runs in the apply if anything that it depends on is to change. After a new gate, it fetches the values.
+# Otherwise it is the check: it waits as the gate would, and fails unless it finds the values that the peek has passed on.
+# With nothing to change it runs in the plan, where it makes no request and returns nothing.
 data "external" "read" {
   program = [local.program, "read"]
   query = merge(
-    { for key, value in local.read_query : key => value if local.gate_is_new },
+    { for key, value in merge(local.query, local.read_checks) : key => value if local.read_has_work },
+    { for key in ["notes"] : key => sensitive(jsonencode(local.read_notes)) if length(local.read_notes) > 0 },
     { for reason in compact([local.peek.reason]) : "waits_because" => reason },
   )
-  depends_on = [terraform_data.first, terraform_data.gate, terraform_data.gate_without_provisioner]
+  depends_on = [terraform_data.first, terraform_data.gate, terraform_data.gate_without_provisioner, var.after, var.resource]
+
+  lifecycle {
+    # This fails the plan of an apply that has no change which could mend the verdict.
+    postcondition {
+      condition     = local.peek.state != "failed" || length(self.result) > 0
+      error_message = local.peek.reason
+    }
+  }
 }
 
 locals {
-  result = local.peek.state == "ready" && !local.gate_is_new ? tomap(jsondecode(local.peek.values)) : data.external.read.result
+  values_are_known = local.peek.state == "ready" && !local.gate_is_new
+  # A destroy goes on past that postcondition, so the outputs must not look into the empty result.
+  read_result = { "" = data.external.read.result }[local.peek.state == "failed" ? local.unknown_at_plan : ""]
+  result      = local.values_are_known ? tomap(jsondecode(local.peek.values)) : local.read_result
 }

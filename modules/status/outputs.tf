@@ -1,5 +1,6 @@
 locals {
-  scalars   = { for key, value in local.result : key => value == "" ? null : value }
+  # The keys are listed, so that an output has its type even while the result is unknown.
+  scalars   = { for key in setunion(local.result_keys, values(local.field_keys)) : key => tostring(local.result[key] == "" ? null : local.result[key]) }
   list_keys = ["ips", "ipv4s", "ipv6s", "cidrs", "hostnames"]
   lists     = { for key in local.list_keys : key => compact(jsondecode(local.result[key])) }
 }

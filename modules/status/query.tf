@@ -1,7 +1,4 @@
 locals {
-  # A list of one manifest, or of none.
-  manifests = var.resource[*].manifest
-
   # A field that is named like a result key would replace it, and so change another output.
   result_keys = [
     "address", "ip", "ips", "ipv4", "ipv4s", "ipv6", "ipv6s", "cidrs", "hostname", "hostnames",
@@ -14,11 +11,8 @@ locals {
   }
 
   awaited = merge(
+    local.identity,
     {
-      kind             = try(var.resource.manifest.kind, var.kind)
-      api_version      = try(var.resource.manifest.apiVersion, var.api_version)
-      namespace        = try(var.resource.manifest.metadata.namespace, var.namespace)
-      name             = try(var.resource.manifest.metadata.name, var.name)
       selector         = var.selector
       all              = var.all
       min_count        = var.min_count

@@ -1,22 +1,22 @@
 variable "resource" {
-  description = "The kubernetes_manifest that creates the object. It gives the kind, the name and the namespace, and needs no depends_on."
+  description = "The kubernetes_manifest that creates the object, or with kind a typed resource such as kubernetes_service_v1. It gives the name and the namespace, and needs no depends_on."
   type        = any
   default     = null
 
   validation {
-    condition     = var.resource == null ? true : can(var.resource.manifest.kind)
-    error_message = "The resource must be one whole kubernetes_manifest. After anything else, set kind and name, and give that resource as after."
+    condition     = var.resource == null ? true : can(var.resource.manifest.kind) || (can(var.resource.metadata[0].uid) && !can(var.resource.chart))
+    error_message = "The resource must be one whole kubernetes_manifest, or one whole typed resource such as kubernetes_service_v1. After anything else, set kind and name, and give that resource as after."
   }
 }
 
 variable "kind" {
-  description = "The object's kind, as kubectl takes it: Service, svc or gateways.gateway.networking.k8s.io. Required without resource."
+  description = "The object's kind, as kubectl takes it: Service, svc or gateways.gateway.networking.k8s.io. Required unless resource is a kubernetes_manifest."
   type        = string
   default     = null
 
   validation {
-    condition     = (var.resource == null) != (var.kind == null || var.kind == "")
-    error_message = "Set either resource or kind."
+    condition     = contains(try(keys(var.resource), []), "manifest") == (var.kind == null || var.kind == "")
+    error_message = "Set either resource or kind. A typed resource, such as kubernetes_service_v1, needs both."
   }
 }
 
@@ -264,7 +264,7 @@ variable "move_timeout" {
 }
 
 variable "after" {
-  description = "Whatever creates the object, such as a Helm release. It only orders the wait, so set triggers too."
+  description = "Whatever creates the object, such as a Helm release. The wait comes after it, and checks the object again after each change to it."
   type        = any
   default     = null
 }

@@ -2,7 +2,6 @@ package manifest
 
 import (
 	"fmt"
-	"maps"
 	"slices"
 	"strings"
 
@@ -27,8 +26,6 @@ type Completion struct {
 	// ReadsGiven says that the object now refers to a copy of itself as it was given.
 	ReadsGiven bool
 
-	// replanned has the fields that are unknown in the first plan after the object is first completed.
-	replanned []string
 	// usersComputed is left as it is, since any change inside a computed field makes all of it unknown.
 	usersComputed []string
 }
@@ -52,35 +49,11 @@ func (o Object) Complete(computed []string, given tf.Expr) Completion {
 	return *c
 }
 
-// SteadyFields returns paths that together cover the completed object, but for the fields that completing it makes
-// unknown once. It returns nil if there are no such fields.
-func (c Completion) SteadyFields(o Object) []string {
-	if len(c.replanned) == 0 {
-		return nil
-	}
-	return part{&c, "", o}.steadyFields()
-}
-
 // part is an object, or an object within one.
 type part struct {
 	*Completion
 	path    string
 	members map[string]any
-}
-
-func (p part) steadyFields() []string {
-	var paths []string
-	for _, name := range slices.Sorted(maps.Keys(p.members)) {
-		path := p.pathTo(name)
-		if !slices.ContainsFunc(p.replanned, func(replanned string) bool { return isWithin(replanned, path) }) {
-			paths = append(paths, path)
-		} else if !slices.Contains(p.replanned, path) {
-			for _, inner := range p.parts(name) {
-				paths = append(paths, inner.steadyFields()...)
-			}
-		}
-	}
-	return paths
 }
 
 func isWithin(path, outer string) bool {
@@ -139,7 +112,6 @@ func (p part) holdPlace(name string, zero any) {
 	if p.members[name] == nil && !p.isComputed(name) {
 		p.set(name, zero)
 		p.compute(name)
-		p.replanned = append(p.replanned, p.pathTo(name))
 	}
 }
 
@@ -152,5 +124,5 @@ func (p part) encodeStringData(given tf.Expr) {
 	p.members["data"] = tf.Template(data)
 	delete(p.members, "stringData")
 	p.compute("data")
-	p.Changed, p.ReadsGiven, p.replanned = true, true, append(p.replanned, "data")
+	p.Changed, p.ReadsGiven = true, true
 }

@@ -56,19 +56,13 @@ func TestCompleteLeavesUsersComputedFieldsAlone(t *testing.T) {
 }
 
 func TestOnlyWhatTheServerChoosesIsComputed(t *testing.T) {
-	for spec, want := range map[string][2][]string{
-		"type: LoadBalancer":  {{"spec.ports"}, nil},
-		"type: '${var.type}'": {{"spec.ports"}, nil},
-		"type: LoadBalancer, externalTrafficPolicy: Local": {
-			{"spec.healthCheckNodePort", "spec.ports"},
-			{"apiVersion", "kind", "spec.allocateLoadBalancerNodePorts", "spec.externalTrafficPolicy", "spec.ports", "spec.type"},
-		},
-		"selector: {a: b}": {
-			{"spec.externalTrafficPolicy", "spec.ports[0].nodePort"},
-			{"apiVersion", "kind", "spec.ports[0].port", "spec.ports[0].targetPort", "spec.selector"},
-		},
+	for spec, want := range map[string][]string{
+		"type: LoadBalancer":                               {"spec.ports"},
+		"type: '${var.type}'":                              {"spec.ports"},
+		"type: LoadBalancer, externalTrafficPolicy: Local": {"spec.healthCheckNodePort", "spec.ports"},
+		"selector: {a: b}":                                 {"spec.externalTrafficPolicy", "spec.ports[0].nodePort"},
 	} {
-		object, completion := completed(t, "{apiVersion: v1, kind: Service, spec: {ports: [{port: 80}], "+spec+"}}")
-		labtest.Equal(t, spec, [2][]string{completion.Computed, completion.SteadyFields(object)}, want)
+		_, completion := completed(t, "{apiVersion: v1, kind: Service, spec: {ports: [{port: 80}], "+spec+"}}")
+		labtest.Equal(t, spec, completion.Computed, want)
 	}
 }

@@ -67,7 +67,7 @@ func addressesIn(dependency, dependent constructs.IConstruct, block constructs.C
 		return nil
 	}
 	if dependable, ok := dependency.(cdktf.ITerraformDependable); ok && canBeAwaited(dependency) {
-		return []string{strings.TrimSuffix(strings.TrimPrefix(ResolveTokens(block, *dependable.Fqn()), "${"), "}")}
+		return []string{bare(ResolveTokens(block, *dependable.Fqn()))}
 	}
 	var addresses []string
 	for _, part := range *dependency.Node().Children() {

@@ -25,6 +25,8 @@ type Stack struct {
 	byNode    map[constructs.Node]*tracked
 	locals    map[string]any
 	claimants []claimant
+	// companions maps the address of a resource to that of the data source which accompanies it.
+	companions map[string]string
 }
 
 // The registries are keyed by a construct's node, for which jsii always returns the same Go value.
@@ -43,7 +45,7 @@ func StackOf(scope constructs.Construct) *Stack {
 	problems, _ := appProblems.LoadOrStore(node.Root().Node(), new([]string))
 	s := &Stack{
 		stack: stack, problems: problems.(*[]string), required: map[string]bool{}, ownProviders: map[string]bool{},
-		byNode: map[constructs.Node]*tracked{}, locals: map[string]any{},
+		byNode: map[constructs.Node]*tracked{}, locals: map[string]any{}, companions: map[string]string{},
 	}
 	stacks.Store(node, s)
 	node.AddValidation(&validation{s})

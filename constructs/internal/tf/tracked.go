@@ -69,12 +69,13 @@ func (a *additions) ToTerraform() any {
 		}
 		added := child(child(child(all, block.section), block.blockType), *block.element.FriendlyUniqueId())
 		if len(dependsOn) > 0 {
-			added["depends_on"] = dependsOn
+			added["depends_on"] = append(dependsOn, a.stack.companionsOf(dependsOn)...)
 		}
 		if len(block.preconditions) > 0 {
 			added["lifecycle"] = block.lifecycle(body)
 		}
 	}
+	a.stack.addCompanions(all)
 	return all
 }
 
