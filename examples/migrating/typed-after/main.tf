@@ -24,13 +24,10 @@ resource "kubernetes_service_v1" "web" {
 }
 
 module "web" {
-  source    = "../../../modules/status"
-  kind      = "Service"
-  namespace = var.namespace
-  name      = "web"
-  address   = "ip"
-  after     = kubernetes_service_v1.web
-  triggers  = [kubernetes_service_v1.web.metadata[0].uid, kubernetes_service_v1.web.metadata[0].annotations]
+  source   = "../../../modules/status"
+  resource = kubernetes_service_v1.web
+  kind     = "Service"
+  address  = "ip"
 }
 
 output "ip" { value = module.web.ip }
