@@ -1,13 +1,13 @@
 // Package kinds names the kinds of Kubernetes objects, and lists the built-in ones for the program and the constructs.
 //
 // kinds.txt is what a real API server reports, so that a wait on a built-in kind needs no request to learn it.
-// A test of package schema holds it to that server, and rewrites it when asked.
+// A test of package schema holds it to that server, and rewrites it when asked. All else that is known of those kinds
+// is in one table, which the methods of Kind look up by Group and Name alone.
 package kinds
 
 import (
 	"cmp"
 	_ "embed"
-	"fmt"
 	"slices"
 	"strings"
 	"sync"
@@ -41,30 +41,10 @@ func (k Kind) Is(group, name string) bool {
 	return k.Group == group && k.Name == name
 }
 
-// HasAddresses reports whether a built-in kind has a usual place for addresses.
-func (k Kind) HasAddresses() bool {
-	return k.Is("", "Service") || k.Is("", "Node") || k.Is("networking.k8s.io", "Ingress")
-}
-
 // IsCalled reports whether word is the kind's name, plural or short name, in any letter case.
 func (k Kind) IsCalled(word string) bool {
 	return strings.EqualFold(word, k.Name) || strings.EqualFold(word, k.Plural) ||
 		slices.Contains(k.ShortNames, strings.ToLower(word))
-}
-
-// ObjectName returns name as the server would hold it. Where names follow the rules of DNS, capitals can only mean
-// the lower-case name, and no object will ever have one with other characters.
-func (k Kind) ObjectName(name string) (string, error) {
-	groupsWithDNSNames := []string{"", "apps", "batch", "networking.k8s.io"}
-	if !slices.Contains(groupsWithDNSNames, k.Group) {
-		return name, nil
-	}
-	// An IPAddress is named by its address, colons and all.
-	lower := strings.ToLower(name)
-	if strings.Trim(lower, "abcdefghijklmnopqrstuvwxyz0123456789-.:") != "" {
-		return name, fmt.Errorf("no %s can be called %q: use letters, digits, hyphens and dots", k.Name, name)
-	}
-	return lower, nil
 }
 
 //go:embed kinds.txt
@@ -94,12 +74,6 @@ func GroupCalled(word string) string {
 		}
 	}
 	return word + ".k8s.io"
-}
-
-// IsClusterScoped reports whether the kind is one of the Kubernetes project's that have no namespace.
-func IsClusterScoped(group, name string) bool {
-	return group == GatewayGroup && name == "GatewayClass" ||
-		slices.ContainsFunc(BuiltIn(), func(k Kind) bool { return k.Is(group, name) && !k.Namespaced })
 }
 
 // SplitAPIVersion returns the group, which is "" for the core one, and the version.

@@ -47,6 +47,12 @@ func TestObjectName(t *testing.T) {
 	name, err = Kind{Group: "rbac.authorization.k8s.io", Name: "Role"}.ObjectName("My_Role")
 	labtest.Must(t, err)
 	labtest.Equal(t, "a Role's name", name, "My_Role")
+	name, err = Kind{Name: "Event"}.ObjectName("My_Role.17a")
+	labtest.Must(t, err)
+	labtest.Equal(t, "an Event's name", name, "My_Role.17a")
+	name, err = Kind{Group: "networking.k8s.io", Name: "IPAddress"}.ObjectName("2001:DB8::1")
+	labtest.Must(t, err)
+	labtest.Equal(t, "an IPAddress's name", name, "2001:db8::1")
 	if _, err := (Kind{Name: "Service"}).ObjectName("my_web"); err == nil {
 		t.Error("my_web is accepted")
 	}

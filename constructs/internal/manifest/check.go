@@ -13,18 +13,13 @@ import (
 	"github.com/kubestatus/kubestatus/internal/kinds"
 )
 
-// groupsWithDNSNames leaves out any group with a kind whose names are freer, and so those of other API servers.
-var groupsWithDNSNames = []string{
-	"", "apps", "batch", "autoscaling", "networking.k8s.io", "discovery.k8s.io", "admissionregistration.k8s.io", "scheduling.k8s.io", kinds.GatewayGroup,
-}
-
 // CheckName refuses a name that no version of Kubernetes takes.
 func (o Object) CheckName() error {
 	name, rule, most := o.Text("metadata", "name"), content.IsDNS1123Subdomain, "253 lower-case letters, digits, hyphens and dots"
-	switch {
-	case tf.HasToken(name), !slices.Contains(groupsWithDNSNames, o.group()), o.Is("", "Event"), o.Is("networking.k8s.io", "IPAddress"):
+	switch names := (kinds.Kind{Group: o.group(), Name: o.Text("kind")}).NameRule(); {
+	case tf.HasToken(name), names == kinds.AnyName, names == kinds.IPName:
 		return nil
-	case o.Is("", "Service"), o.Is("", "Namespace"):
+	case names == kinds.LabelName:
 		rule, most = content.IsDNS1123Label, "63 lower-case letters, digits and hyphens"
 	}
 	if len(rule(name)) > 0 {

@@ -67,6 +67,8 @@ func (o Object) IsCalled(word string) bool {
 }
 
 // IsReadyAtOnce reports whether the object is of a common kind on which no controller ever reports.
+// It is narrower than kinds.Kind.IsReadyAtOnce, and must stay exactly this set: Manifests adds a wait for every other
+// kind, those waits are in users' state, and an upgrade must plan no change.
 func (o Object) IsReadyAtOnce() bool {
 	return o.group() == "rbac.authorization.k8s.io" || o.Is("networking.k8s.io", "NetworkPolicy") ||
 		o.group() == "" && slices.Contains([]string{"ConfigMap", "Secret", "ServiceAccount", "LimitRange"}, o.Text("kind"))

@@ -1,6 +1,7 @@
 package status
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -74,7 +75,7 @@ func (j *judgement) addressPlace() (string, gjson.Result) {
 		j.holdForConditions(j.staleConditionsRead(*j.rules.addressPath, value))
 		return j.rules.AddressPath, value
 	}
-	place := j.known.addressPlace()
+	place := cmp.Or(j.kind.AddressPath(), "status.loadBalancer.ingress")
 	return place, j.object.JSON.Get(place)
 }
 
@@ -83,7 +84,7 @@ func (j *judgement) describeBalancer() {
 	case j.rules.addressPath != nil:
 	case j.known.describe != nil:
 		j.known.describe(j)
-	case j.known.addressPath == "" && !j.status.Get("loadBalancer").Exists():
+	case !j.kind.HasAddresses() && !j.status.Get("loadBalancer").Exists():
 		j.hint("If a %s keeps its address elsewhere, name the place with address_path.", j.kind.Name)
 	}
 }

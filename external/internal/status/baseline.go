@@ -30,7 +30,7 @@ func (r *Rules) Baseline(kind kinds.Kind, object Object) Baseline {
 	j := r.newJudgement(kind, object)
 	annotations := object.JSON.Get("metadata.annotations")
 	baseline := Baseline{UID: object.UID, Spec: hashMembers(j.spec, nil) + hashMembers(annotations, nil)}
-	if j.known.isBalancer && r.addressPath == nil {
+	if j.kind.IsBalancer() && r.addressPath == nil {
 		moves := plan.KnownMoves()
 		baseline.MovingSpec = hashMembers(j.spec, moves.SpecFields) + hashMembers(annotations, plan.AllMovingAnnotations())
 		baseline.Edited = editedAfterStatus(object)

@@ -1,7 +1,6 @@
 package status
 
 import (
-	"cmp"
 	"maps"
 
 	"github.com/kubestatus/kubestatus/internal/kinds"
@@ -11,13 +10,7 @@ import (
 type kindRules struct {
 	// ready holds or fails the wait unless the object is ready. Without it, the conventions of custom kinds decide.
 	ready func(*judgement)
-	// hasPods means that spec.selector finds pods whose trouble can explain it.
-	hasPods bool
 
-	// addressPath is where its addresses are, if not in status.loadBalancer.ingress.
-	addressPath string
-	// isBalancer makes a query that asks for nothing else wait for an address.
-	isBalancer bool
 	// describe notes what decides whether a controller gives it an address.
 	describe func(*judgement)
 	// describeDeletion notes what its deletion is waiting for, besides finalizers.
@@ -42,5 +35,3 @@ var kindTable = func() kindRows {
 }()
 
 func rulesOf(kind kinds.Kind) kindRules { return kindTable[groupKind{kind.Group, kind.Name}] }
-
-func (k kindRules) addressPlace() string { return cmp.Or(k.addressPath, "status.loadBalancer.ingress") }

@@ -5,9 +5,9 @@ import "github.com/kubestatus/kubestatus/external/internal/phrase"
 const admissionGroup = "admissionregistration.k8s.io"
 
 var clusterKinds = kindRows{
-	{"", "Node"}:          {ready: conditionsTrue("Ready"), addressPath: "status.addresses"},
+	{"", "Node"}:          {ready: conditionsTrue("Ready")},
 	{"", "Namespace"}:     {ready: phaseIs("Active"), describeDeletion: (*judgement).seeTroubles},
-	{"", "Secret"}:        {ready: exists, isSecret: true},
+	{"", "Secret"}:        {isSecret: true},
 	{"", "ResourceQuota"}: {ready: valueAt("status.hard")},
 
 	{"", "PersistentVolume"}:               {ready: phaseIs("Available", "Bound")},
@@ -19,11 +19,6 @@ var clusterKinds = kindRows{
 	{"certificates.k8s.io", "CertificateSigningRequest"}: {ready: signingRequestReady},
 	{admissionGroup, "MutatingWebhookConfiguration"}:     {ready: webhooksReady},
 	{admissionGroup, "ValidatingWebhookConfiguration"}:   {ready: webhooksReady},
-
-	// These take effect when they are stored, and their statuses only remark on them.
-	{admissionGroup, "ValidatingAdmissionPolicy"}:                  {ready: exists},
-	{"flowcontrol.apiserver.k8s.io", "FlowSchema"}:                 {ready: exists},
-	{"flowcontrol.apiserver.k8s.io", "PriorityLevelConfiguration"}: {ready: exists},
 }
 
 func claimReady(j *judgement) {

@@ -11,10 +11,10 @@ import (
 )
 
 var networkKinds = kindRows{
-	{"", "Service"}:                  {isBalancer: true, describe: describeService, ready: balancerReady},
-	{"networking.k8s.io", "Ingress"}: {isBalancer: true, describe: describeIngress, ready: balancerReady},
+	{"", "Service"}:                  {describe: describeService, ready: balancerReady},
+	{"networking.k8s.io", "Ingress"}: {describe: describeIngress, ready: balancerReady},
 	{kinds.GatewayGroup, "Gateway"}: {
-		isBalancer: true, describe: describeGateway, ready: gatewayReady, addressPath: "status.addresses", generationCondition: "Accepted",
+		describe: describeGateway, ready: gatewayReady, generationCondition: "Accepted",
 	},
 	{kinds.GatewayGroup, "GatewayClass"}: {ready: conditionsTrue("Accepted")},
 	{kinds.GatewayGroup, "HTTPRoute"}:    {ready: routeReady},
@@ -30,13 +30,13 @@ var networkKinds = kindRows{
 
 // hasBalancer is false of a Service of another type than LoadBalancer.
 func (j *judgement) hasBalancer() bool {
-	return j.known.isBalancer && (j.kind.Name != "Service" || j.spec.Get("type").Str == "LoadBalancer")
+	return j.kind.IsBalancer() && (j.kind.Name != "Service" || j.spec.Get("type").Str == "LoadBalancer")
 }
 
 // balancerReady looks in the usual place, whatever address_path names.
 func balancerReady(j *judgement) {
 	var found published
-	found.collect(j.object.JSON.Get(j.known.addressPlace()))
+	found.collect(j.object.JSON.Get(j.kind.AddressPath()))
 	if j.hasBalancer() && len(found.strings()) == 0 {
 		j.hold("has no address")
 	}

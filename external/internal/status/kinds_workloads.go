@@ -2,15 +2,13 @@ package status
 
 // The rules for a Deployment, a StatefulSet and a DaemonSet are those of "kubectl rollout status".
 var workloadKinds = kindRows{
-	{"apps", "Deployment"}:        {ready: deploymentReady, hasPods: true},
-	{"apps", "StatefulSet"}:       {ready: statefulSetReady, hasPods: true},
-	{"apps", "DaemonSet"}:         {ready: daemonSetReady, hasPods: true},
-	{"apps", "ReplicaSet"}:        {ready: replicaSetReady, hasPods: true},
-	{"", "ReplicationController"}: {ready: replicaSetReady},
-	{"batch", "Job"}:              {ready: jobReady, hasPods: true},
-	{"", "Pod"}:                   {ready: podReady},
-	// A CronJob's status only records its runs.
-	{"batch", "CronJob"}:                       {ready: exists},
+	{"apps", "Deployment"}:                     {ready: deploymentReady},
+	{"apps", "StatefulSet"}:                    {ready: statefulSetReady},
+	{"apps", "DaemonSet"}:                      {ready: daemonSetReady},
+	{"apps", "ReplicaSet"}:                     {ready: replicaSetReady},
+	{"", "ReplicationController"}:              {ready: replicaSetReady},
+	{"batch", "Job"}:                           {ready: jobReady},
+	{"", "Pod"}:                                {ready: podReady},
 	{"autoscaling", "HorizontalPodAutoscaler"}: {ready: conditionsTrue("AbleToScale")},
 	{"policy", "PodDisruptionBudget"}:          {ready: disruptionBudgetReady},
 }

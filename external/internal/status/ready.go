@@ -12,20 +12,18 @@ import (
 
 func (j *judgement) checkReady() {
 	switch {
-	case !j.rules.Ready, j.rules.kindHasNoStatus && j.known.ready == nil:
+	case !j.rules.Ready, j.kind.IsReadyAtOnce(), j.rules.kindHasNoStatus && j.known.ready == nil:
 	case j.known.ready != nil:
 		j.known.ready(j)
 	default:
 		readyByConvention(j)
 	}
-	if j.rules.Ready && j.known.hasPods && j.State > Unresolved {
+	if j.rules.Ready && j.kind.PodTemplatePath() != "" && j.State > Unresolved {
 		j.PodSelector = podSelector(j.spec.Get("selector"))
 	}
 }
 
 // The rest are the parts from which a kind's rule is made.
-
-func exists(*judgement) {}
 
 func conditionsTrue(types ...string) func(*judgement) {
 	return func(j *judgement) {

@@ -63,7 +63,7 @@ func (j *judgement) wantedAddresses() []protocol.Address {
 		return nil
 	case len(r.Addresses) > 0:
 		return r.Addresses
-	case r.AddressPath != "" || r.Resolve || r.Probe != "" || r.MinAddresses > 0, !asksForMore && j.known.isBalancer, r.Ready && j.hasBalancer():
+	case r.AddressPath != "" || r.Resolve || r.Probe != "" || r.MinAddresses > 0, !asksForMore && j.kind.IsBalancer(), r.Ready && j.hasBalancer():
 		return []protocol.Address{protocol.AddressAny}
 	}
 	return nil
