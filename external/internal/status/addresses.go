@@ -2,148 +2,128 @@ package status
 
 import (
 	"cmp"
-	"encoding/json"
-	"net/netip"
 	"slices"
 	"strings"
 
+	"github.com/tidwall/gjson"
+
+	"github.com/kubestatus/kubestatus/external/internal/address"
+	"github.com/kubestatus/kubestatus/external/internal/phrase"
 	"github.com/kubestatus/kubestatus/external/protocol"
 )
 
-// addresses is an object's IPs and host names.
-type addresses struct {
-	ips       []netip.Addr
-	hostnames []string
+var addressNouns = map[protocol.Address]string{
+	protocol.AddressAny:            "address",
+	protocol.AddressIP:             "IP address",
+	protocol.AddressIPv4:           "IPv4 address",
+	protocol.AddressIPv6:           "IPv6 address",
+	protocol.AddressHostname:       "host name",
+	protocol.AddressAWS:            "AWS load balancer host name",
+	protocol.AddressIPv4OrHostname: "IPv4 address or host name",
 }
 
-// sorted returns the addresses in the result's order, without duplicates. With awsFirst, the first host name is
-// an AWS load balancer's if there is one, so that the keys derived from it have values.
-func (a addresses) sorted(awsFirst bool) addresses {
-	ips := slices.SortedFunc(slices.Values(a.ips), func(x, y netip.Addr) int {
-		return cmp.Or(falseFirst(x.Is6(), y.Is6()), falseFirst(isPrivateIP(x), isPrivateIP(y)), x.Compare(y))
-	})
-	hostnames := slices.SortedFunc(slices.Values(a.hostnames), func(x, y string) int {
-		return cmp.Or(
-			falseFirst(awsFirst && !isAWS(x), awsFirst && !isAWS(y)),
-			falseFirst(isPrivateName(x), isPrivateName(y)),
-			strings.Compare(strings.ToLower(x), strings.ToLower(y)),
-			strings.Compare(x, y),
-		)
-	})
-	return addresses{slices.Compact(ips), slices.CompactFunc(hostnames, strings.EqualFold)}
+// checkAddresses returns the addresses in scope, and holds the wait until the wanted ones are among them.
+func (j *judgement) checkAddresses(lookups Lookups) address.List {
+	wanted := j.wantedAddresses()
+	place, value := j.addressPlace()
+	found := address.Read(value)
+	for _, hostname := range found.Hostnames {
+		found.IPs = append(found.IPs, lookups[strings.ToLower(hostname)]...)
+	}
+	found.List = found.Sorted(wanted)
+	kept := found.Within(j.rules.Scope)
+
+	if len(wanted) > 0 {
+		j.describeBalancer()
+		j.seeAddresses(place, found)
+	}
+	unresolved := j.rules.Resolve && lookups == nil && len(kept.Hostnames) > 0
+	if unresolved {
+		j.raise(Unresolved, "has a host name that is not resolved")
+	}
+	for _, sort := range wanted {
+		if kept.Count(sort) == 0 && (!unresolved || !isIP(sort)) {
+			j.holdForAddress(sort, found.List)
+		}
+	}
+	if len(wanted) > 0 {
+		j.holdForWholeList(place, found)
+	}
+	return kept
 }
 
-func falseFirst(x, y bool) int {
+// holdForWholeList keeps the readable entries of a list from passing without the others.
+func (j *judgement) holdForWholeList(place string, found address.Published) {
+	if len(found.Ranges) > 0 {
+		j.hold("has a range at %s, not single addresses", place)
+		j.hint("Read ranges with field.NAME instead.")
+	}
+	if len(found.Unreadable)+len(found.Shapes) > 0 {
+		j.hold("has an entry at %s that is not an address", place)
+	}
+	if len(found.Shapes) > 0 {
+		j.hint("Point address_path at the member that holds the address, as in status.endpoints[*].NAME.")
+	}
+}
+
+func (j *judgement) addressPlace() (string, gjson.Result) {
+	if j.rules.addressPath != nil {
+		value := j.read(j.decodedObject(), *j.rules.addressPath)
+		j.holdForConditions(j.staleConditionsRead(*j.rules.addressPath, value))
+		return j.rules.AddressPath, value
+	}
+	place := cmp.Or(j.kind.AddressPath(), "status.loadBalancer.ingress")
+	return place, j.object.JSON.Get(place)
+}
+
+func (j *judgement) describeBalancer() {
 	switch {
-	case x == y:
-		return 0
-	case y:
-		return -1
-	}
-	return 1
-}
-
-// within keeps the addresses in scope, in the same order.
-func (a addresses) within(scope protocol.Scope) addresses {
-	nameScope := scope
-	if scope == protocol.ScopePrivate {
-		// A name alone does not show that it is public, so none is ruled out.
-		nameScope = protocol.ScopeAll
-	}
-	return addresses{
-		ips:       append(inScope(a.family(false), scope, isPrivateIP), inScope(a.family(true), scope, isPrivateIP)...),
-		hostnames: inScope(slices.Clone(a.hostnames), nameScope, isPrivateName),
+	case j.rules.addressPath != nil:
+	case j.known.describe != nil:
+		j.known.describe(j)
+	case !j.kind.HasAddresses() && !j.status.Get("loadBalancer").Exists():
+		j.hint("If a %s keeps its address elsewhere, name the place with address_path.", j.kind.Name)
 	}
 }
 
-func inScope[T any](items []T, scope protocol.Scope, isPrivate func(T) bool) []T {
-	isPublic := func(item T) bool { return !isPrivate(item) }
-	switch {
-	case scope == protocol.ScopePrivate:
-		return slices.DeleteFunc(items, isPublic)
-	case scope == protocol.ScopePublic, scope == protocol.ScopeAuto && slices.ContainsFunc(items, isPublic):
-		return slices.DeleteFunc(items, isPrivate)
+func (j *judgement) seeAddresses(place string, found address.Published) {
+	items := found.Strings()
+	if j.known.isSecret && len(items) > 0 {
+		items = []string{j.quote("", true)}
 	}
-	return items
-}
-
-func isPrivateIP(ip netip.Addr) bool {
-	carrierGrade := netip.PrefixFrom(netip.AddrFrom4([4]byte{100, 64}), 10)
-	return ip.IsPrivate() || ip.IsLoopback() || ip.IsLinkLocalUnicast() || carrierGrade.Contains(ip)
-}
-
-func isPrivateName(hostname string) bool {
-	balancer, _ := parseAWS(hostname)
-	return balancer.internal
-}
-
-func (a addresses) family(v6 bool) []netip.Addr {
-	return slices.DeleteFunc(slices.Clone(a.ips), func(ip netip.Addr) bool { return ip.Is6() != v6 })
-}
-
-func (a addresses) has(wanted protocol.Address) bool { return a.count(wanted) > 0 }
-
-// count does not add IPs to host names, since one balancer may publish both.
-func (a addresses) count(wanted protocol.Address) int {
-	switch wanted {
-	case protocol.AddressIP:
-		return len(a.ips)
-	case protocol.AddressIPv4, protocol.AddressIPv6:
-		return len(a.family(wanted == protocol.AddressIPv6))
-	case protocol.AddressHostname:
-		return len(a.hostnames)
-	case protocol.AddressAWS:
-		return len(slices.DeleteFunc(slices.Clone(a.hostnames), func(name string) bool { return !isAWS(name) }))
-	case protocol.AddressIPv4OrHostname:
-		return max(a.count(protocol.AddressIPv4), len(a.hostnames))
+	for _, text := range slices.Concat(found.Ranges, found.Unreadable, found.PassedOver) {
+		items = append(items, j.quote(text, false)+" (not an address)")
 	}
-	return max(len(a.ips), len(a.hostnames))
-}
-
-func (a addresses) strings() []string {
-	return append(spell(a.ips), a.hostnames...)
-}
-
-func spell(ips []netip.Addr) []string {
-	var texts []string
-	for _, ip := range ips {
-		texts = append(texts, ip.String())
+	for _, names := range slices.Compact(found.Shapes) {
+		items = append(items, "an entry with the members "+names)
 	}
-	return texts
-}
-
-func (a addresses) result() map[string]string {
-	var cidrs []string
-	for _, ip := range a.ips {
-		cidrs = append(cidrs, netip.PrefixFrom(ip, ip.BitLen()).String())
-	}
-	ips, ipv4s, ipv6s := spell(a.ips), spell(a.family(false)), spell(a.family(true))
-	balancer, _ := parseAWS(first(a.hostnames))
-	return map[string]string{
-		protocol.ResultAddress:   first(a.strings()),
-		protocol.ResultIP:        first(ips),
-		protocol.ResultIPs:       jsonList(ips),
-		protocol.ResultIPv4:      first(ipv4s),
-		protocol.ResultIPv4s:     jsonList(ipv4s),
-		protocol.ResultIPv6:      first(ipv6s),
-		protocol.ResultIPv6s:     jsonList(ipv6s),
-		protocol.ResultCIDRs:     jsonList(cidrs),
-		protocol.ResultHostname:  first(a.hostnames),
-		protocol.ResultHostnames: jsonList(a.hostnames),
-		protocol.ResultAWSLBName: balancer.name,
-		protocol.ResultAWSLBType: balancer.kind,
-		protocol.ResultAWSRegion: balancer.region,
-	}
-}
-
-func first(items []string) string {
 	if len(items) == 0 {
-		return ""
+		j.see("%s is empty", place)
+	} else {
+		j.see("%s has %s", place, phrase.ListOf(items))
 	}
-	return items[0]
+	for _, problem := range found.PortErrors {
+		j.see("%s", problem)
+	}
 }
 
-func jsonList(items []string) string {
-	text, _ := json.Marshal(append([]string{}, items...))
-	return string(text)
+func (j *judgement) holdForAddress(wanted protocol.Address, all address.List) {
+	noun := addressNouns[wanted]
+	if all.Count(wanted) > 0 {
+		j.hold("has no %s %s", j.rules.Scope, noun)
+		j.hint(`What it has is outside scope = "%s"; scope = "auto" would take it.`, j.rules.Scope)
+		return
+	}
+	j.hold("has no %s", noun)
+	if !isIP(wanted) || j.rules.Resolve || len(all.IPs) > 0 || len(all.Hostnames) == 0 {
+		return
+	}
+	if !j.stale && all.Count(protocol.AddressAWS) == len(all.Hostnames) {
+		j.fail("will never have an %s: AWS gives a load balancer only a host name", noun)
+	}
+	j.hint(`Use address = "hostname" for a CNAME or an alias, or set resolve = true to look up its current IPs.`)
+}
+
+func isIP(sort protocol.Address) bool {
+	return sort != protocol.AddressIPv4OrHostname && strings.HasPrefix(string(sort), "ip")
 }

@@ -36,7 +36,7 @@ func (r *Rules) Baseline(kind kinds.Kind, object Object) Baseline {
 		baseline.Edited = editedAfterStatus(object)
 	}
 	if !j.known.isSecret && (len(j.wantedAddresses()) > 0 || len(r.fields) > 0) {
-		baseline.Addresses = j.checkAddresses(nil).strings()
+		baseline.Addresses = j.checkAddresses(nil).Strings()
 	}
 	return baseline
 }

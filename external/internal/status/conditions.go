@@ -37,7 +37,10 @@ var troubleEndings = []string{
 
 // namesTrouble reports whether the condition is healthy when False. One such as NoErrors is not.
 func (c condition) namesTrouble() bool {
-	start := first(wordsOf(c.conditionType()))
+	var start string
+	if words := wordsOf(c.conditionType()); len(words) > 0 {
+		start = words[0]
+	}
 	return start != "no" && (hasEnding(c.conditionType(), troubleEndings) || slices.Contains([]string{"failed", "invalid", "error"}, start))
 }
 

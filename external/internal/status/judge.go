@@ -8,6 +8,7 @@ import (
 
 	"github.com/tidwall/gjson"
 
+	"github.com/kubestatus/kubestatus/external/internal/address"
 	"github.com/kubestatus/kubestatus/external/internal/fieldpath"
 	"github.com/kubestatus/kubestatus/external/internal/phrase"
 	"github.com/kubestatus/kubestatus/external/protocol"
@@ -59,7 +60,7 @@ type Verdict struct {
 	Identity string
 
 	// These are for the Set.
-	addresses     addresses
+	addresses     address.List
 	wanted        []protocol.Address
 	hasNoBalancer bool
 }
@@ -95,12 +96,12 @@ func (r *Rules) judge(kind kinds.Kind, object Object, lookups Lookups) Verdict {
 	j.checkReady()
 	j.seeTroubles()
 	if j.State <= Unresolved {
-		j.Result = addresses.result()
+		j.Result = addresses.Result()
 		j.Result[protocol.ResultName] = object.Name
 		j.Result[protocol.ResultNamespace] = object.Namespace
 		j.Result[protocol.ResultUID] = object.UID
-		j.Address, j.Hostnames = j.Result[protocol.ResultAddress], addresses.hostnames
-		j.ToProbe, j.addresses, j.wanted = addresses.toProbe(j.wantedAddresses()), addresses, j.wantedAddresses()
+		j.Address, j.Hostnames = j.Result[protocol.ResultAddress], addresses.Hostnames
+		j.ToProbe, j.addresses, j.wanted = addresses.ToProbe(j.wantedAddresses()), addresses, j.wantedAddresses()
 		j.Identity = fmt.Sprintf("%q %q", j.Result, j.values)
 		switch {
 		case r.All:

@@ -6,6 +6,7 @@ import (
 
 	"github.com/tidwall/gjson"
 
+	"github.com/kubestatus/kubestatus/external/internal/address"
 	"github.com/kubestatus/kubestatus/external/internal/phrase"
 	"github.com/kubestatus/kubestatus/internal/kinds"
 )
@@ -35,9 +36,8 @@ func (j *judgement) hasBalancer() bool {
 
 // balancerReady looks in the usual place, whatever address_path names.
 func balancerReady(j *judgement) {
-	var found published
-	found.collect(j.object.JSON.Get(j.kind.AddressPath()))
-	if j.hasBalancer() && len(found.strings()) == 0 {
+	found := address.Read(j.object.JSON.Get(j.kind.AddressPath()))
+	if j.hasBalancer() && len(found.Strings()) == 0 {
 		j.hold("has no address")
 	}
 }

@@ -6,6 +6,7 @@ import (
 	"maps"
 	"slices"
 
+	"github.com/kubestatus/kubestatus/external/internal/address"
 	"github.com/kubestatus/kubestatus/external/internal/phrase"
 	"github.com/kubestatus/kubestatus/external/protocol"
 	"github.com/kubestatus/kubestatus/internal/kinds"
@@ -118,7 +119,7 @@ func (s *Set) verdictOnOne() Verdict {
 
 func (s *Set) verdictOnAbsence() Verdict {
 	if len(s.verdicts) == 0 {
-		result := addresses{}.result()
+		result := address.List{}.Result()
 		maps.Copy(result, noObjectResult)
 		return Verdict{State: Ready, Result: result, Identity: "absent"}
 	}

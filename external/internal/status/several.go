@@ -4,9 +4,9 @@ import (
 	"encoding/json"
 	"fmt"
 	"maps"
-	"slices"
 	"strings"
 
+	"github.com/kubestatus/kubestatus/external/internal/address"
 	"github.com/kubestatus/kubestatus/external/protocol"
 )
 
@@ -59,14 +59,14 @@ func (s *Set) heldUp(live int) Verdict {
 // unite gives the result of all the passing objects.
 func (s *Set) unite() Verdict {
 	union := Verdict{State: Ready}
-	var all addresses
+	var all address.List
 	objects, fields := make(map[string]map[string]string, len(s.passing)), map[string][]string{}
 	for _, key := range s.passing {
 		own := s.verdicts[key]
 		if own.State == Unresolved {
 			union.State, union.Reason = Unresolved, own.Reason
 		}
-		all.ips, all.hostnames = append(all.ips, own.addresses.ips...), append(all.hostnames, own.addresses.hostnames...)
+		all.IPs, all.Hostnames = append(all.IPs, own.addresses.IPs...), append(all.Hostnames, own.addresses.Hostnames...)
 		union.ToProbe, union.wanted = append(union.ToProbe, own.ToProbe...), own.wanted
 		objects[key] = own.Result
 		for _, f := range s.rules.fields {
@@ -77,9 +77,9 @@ func (s *Set) unite() Verdict {
 			}
 		}
 	}
-	union.addresses = all.sorted(slices.Contains(union.wanted, protocol.AddressAWS))
-	union.Result = union.addresses.result()
-	union.Address, union.Hostnames = union.Result[protocol.ResultAddress], union.addresses.hostnames
+	union.addresses = all.Sorted(union.wanted)
+	union.Result = union.addresses.Result()
+	union.Address, union.Hostnames = union.Result[protocol.ResultAddress], union.addresses.Hostnames
 	maps.Copy(union.Result, noObjectResult)
 	encoded, _ := json.Marshal(objects)
 	union.Result[protocol.ResultNames], union.Result[protocol.ResultObjects] = jsonList(s.passing), string(encoded)
@@ -102,7 +102,7 @@ func (s *Set) unite() Verdict {
 // withEnoughAddresses holds a verdict that has fewer than min_addresses of some sort that is wanted.
 func (r *Rules) withEnoughAddresses(verdict Verdict) Verdict {
 	for _, sort := range verdict.wanted {
-		count := verdict.addresses.count(sort)
+		count := verdict.addresses.Count(sort)
 		if verdict.State > Unresolved || count >= r.MinAddresses || verdict.State == Unresolved && sort != protocol.AddressHostname && sort != protocol.AddressAWS {
 			continue
 		}
@@ -112,4 +112,9 @@ func (r *Rules) withEnoughAddresses(verdict Verdict) Verdict {
 		}
 	}
 	return verdict
+}
+
+func jsonList(items []string) string {
+	text, _ := json.Marshal(append([]string{}, items...))
+	return string(text)
 }

@@ -11,6 +11,7 @@ import (
 	"strings"
 	"sync"
 
+	"github.com/kubestatus/kubestatus/external/internal/address"
 	"github.com/kubestatus/kubestatus/external/internal/status"
 	"github.com/kubestatus/kubestatus/external/protocol"
 )
@@ -83,7 +84,7 @@ func lookUp(ctx context.Context, resolver *net.Resolver, network, hostname strin
 		return nil, ErrNoAnswer
 	}
 	for i, ip := range ips {
-		if ips[i] = ip.Unmap(); !status.IsAddress(ip) {
+		if ips[i] = ip.Unmap(); !address.IsAssignable(ip) {
 			return nil, fmt.Errorf("the resolver gave %s, as one that blocks the name does", ips[i])
 		}
 	}

@@ -1,4 +1,4 @@
-package status
+package address
 
 import (
 	"cmp"
@@ -13,23 +13,41 @@ import (
 	"github.com/tidwall/gjson"
 
 	"github.com/kubestatus/kubestatus/external/internal/phrase"
+	"github.com/kubestatus/kubestatus/external/protocol"
 )
 
-// published is what an object holds where its addresses belong.
-type published struct {
-	addresses
+// Published is what an object holds where its addresses belong.
+type Published struct {
+	List
 	// internalNames are the host names that mean something only inside the cluster's network.
 	internalNames []string
 
 	// Each of these stands where an address should, so that the rest would be half a list: text that is no address,
 	// CIDRs that cover more than one, and the member names of entries whose shape is unknown.
-	unreadable, ranges, shapes []string
-	// passedOver is text that is meant to be no IP or host name, such as a Gateway's NamedAddress or 0.0.0.0.
-	passedOver []string
-	portErrors []string
+	Unreadable, Ranges, Shapes []string
+	// PassedOver is text that is meant to be no IP or host name, such as a Gateway's NamedAddress or 0.0.0.0.
+	PassedOver []string
+	// PortErrors has a clause for each port on which the controller reports an error.
+	PortErrors []string
 }
 
-func (p *published) collect(value gjson.Result) {
+// Read takes the addresses from a value: text, an entry of a known shape, or a list of those.
+func Read(value gjson.Result) Published {
+	var p Published
+	p.collect(value)
+	return p
+}
+
+// Within returns the addresses in scope, in the same order.
+func (p *Published) Within(scope protocol.Scope) List {
+	kept := p.within(scope)
+	if scope == protocol.ScopePublic {
+		kept.Hostnames = slices.DeleteFunc(kept.Hostnames, func(name string) bool { return slices.Contains(p.internalNames, name) })
+	}
+	return kept
+}
+
+func (p *Published) collect(value gjson.Result) {
 	switch {
 	case value.IsArray():
 		for _, entry := range value.Array() {
@@ -53,10 +71,10 @@ func splitAtCommas(text string) []string {
 }
 
 // addEntry reads the shapes of a Service's and an Ingress's entries, a Gateway's, a Node's, and their like.
-func (p *published) addEntry(entry map[string]gjson.Result) {
+func (p *Published) addEntry(entry map[string]gjson.Result) {
 	for _, port := range entry["ports"].Array() {
 		if problem := port.Get("error").Str; problem != "" {
-			p.portErrors = append(p.portErrors, phrase.OneLine(fmt.Sprintf("port %s has the error %s", port.Get("port"), problem)))
+			p.PortErrors = append(p.PortErrors, phrase.OneLine(fmt.Sprintf("port %s has the error %s", port.Get("port"), problem)))
 		}
 	}
 	has := func(name string) bool { return entry[name].String() != "" }
@@ -65,7 +83,7 @@ func (p *published) addEntry(entry map[string]gjson.Result) {
 		p.collect(entry["ip"])
 		p.addHost(entry["hostname"].String())
 	case has("value") && entryType != "" && entryType != "IPAddress" && entryType != "Hostname":
-		p.passedOver = append(p.passedOver, entry["value"].String())
+		p.PassedOver = append(p.PassedOver, entry["value"].String())
 	case has("address") && (entryType == "Hostname" || entryType == "InternalDNS"):
 		p.addHost(entry["address"].String())
 		p.internalNames = append(p.internalNames, strings.TrimSuffix(entry["address"].String(), "."))
@@ -78,7 +96,7 @@ func (p *published) addEntry(entry map[string]gjson.Result) {
 		if firstWhere(names, func(name string) bool {
 			return has(name) && !slices.Contains([]string{"ports", "port", "ipMode", "type"}, name)
 		}) != "" {
-			p.shapes = append(p.shapes, phrase.OneLine(phrase.ListOf(names)))
+			p.Shapes = append(p.Shapes, phrase.OneLine(phrase.ListOf(names)))
 		}
 	}
 }
@@ -91,7 +109,7 @@ func firstWhere(items []string, holds func(string) bool) string {
 }
 
 // addText reads a string that nothing declares to be a host name.
-func (p *published) addText(text string) {
+func (p *Published) addText(text string) {
 	prefix, prefixErr := netip.ParsePrefix(text)
 	host, port, hostPortErr := net.SplitHostPort(text)
 	link, linkErr := url.Parse(text)
@@ -100,38 +118,38 @@ func (p *published) addText(text string) {
 	case prefixErr == nil && prefix.IsSingleIP():
 		p.addHost(prefix.Addr().String())
 	case prefixErr == nil:
-		p.ranges = append(p.ranges, text)
+		p.Ranges = append(p.Ranges, text)
 	case linkErr == nil && link.Hostname() != "":
 		p.addHost(link.Hostname())
 	case hostPortErr == nil && host != "" && isDigits(port):
 		p.addHost(host)
 	case !strings.ContainsAny(strings.TrimRight(text, "."), ".:") && text != "localhost":
 		// A lone word is far more often a placeholder, such as "pending", than a host.
-		p.unreadable = append(p.unreadable, text)
+		p.Unreadable = append(p.Unreadable, text)
 	default:
 		p.addHost(text)
 	}
 }
 
-func (p *published) addHost(text string) {
+func (p *Published) addHost(text string) {
 	text = strings.TrimSpace(text)
 	name := strings.TrimSuffix(text, ".")
 	ip, err := netip.ParseAddr(strings.Trim(name, "[]"))
 	switch {
 	case text == "":
-	case err == nil && IsAddress(ip):
-		p.ips = append(p.ips, ip.Unmap())
+	case err == nil && IsAssignable(ip):
+		p.IPs = append(p.IPs, ip.Unmap())
 	case err == nil && ip.Unmap().IsUnspecified():
-		p.passedOver = append(p.passedOver, text)
+		p.PassedOver = append(p.PassedOver, text)
 	case isHostname(name):
-		p.hostnames = append(p.hostnames, name)
+		p.Hostnames = append(p.Hostnames, name)
 	default:
-		p.unreadable = append(p.unreadable, text)
+		p.Unreadable = append(p.Unreadable, text)
 	}
 }
 
-// IsAddress reports whether one host can have the IP. No multicast or broadcast address counts, nor any in 0.0.0.0/8.
-func IsAddress(ip netip.Addr) bool {
+// IsAssignable reports whether one host can have the IP. No multicast or broadcast address counts, nor any in 0.0.0.0/8.
+func IsAssignable(ip netip.Addr) bool {
 	ip = ip.Unmap()
 	isReserved := ip.Is4() && (ip.As4()[0] == 0 || ip.As4() == [4]byte{255, 255, 255, 255})
 	return !isReserved && !ip.IsUnspecified() && !ip.IsMulticast() && ip.Zone() == ""
