@@ -14,6 +14,7 @@ import (
 
 	"github.com/kubestatus/kubestatus/external/internal/phrase"
 	"github.com/kubestatus/kubestatus/external/protocol"
+	"github.com/kubestatus/kubestatus/internal/kinds"
 )
 
 // Published is what an object holds where its addresses belong.
@@ -29,6 +30,11 @@ type Published struct {
 	PassedOver []string
 	// PortErrors has a clause for each port on which the controller reports an error.
 	PortErrors []string
+}
+
+// IsExpected reports whether the object asks for a load balancer. A Service of another type than LoadBalancer does not.
+func IsExpected(kind kinds.Kind, spec gjson.Result) bool {
+	return kind.IsBalancer() && (kind.Name != "Service" || spec.Get("type").Str == "LoadBalancer")
 }
 
 // Read takes the addresses from a value: text, an entry of a known shape, or a list of those.

@@ -8,6 +8,7 @@ import (
 
 	"github.com/kubestatus/kubestatus/external/internal/cluster"
 	"github.com/kubestatus/kubestatus/external/internal/fieldpath"
+	"github.com/kubestatus/kubestatus/external/internal/readiness"
 	"github.com/kubestatus/kubestatus/external/internal/schema"
 	"github.com/kubestatus/kubestatus/external/internal/status"
 	"github.com/kubestatus/kubestatus/external/protocol"
@@ -74,7 +75,7 @@ func Pods(pods []status.Object, withStarting bool) []string {
 	const most = 3
 	var stuck, starting []string
 	for _, pod := range pods {
-		switch trouble, isStuck := status.PodTrouble(pod); {
+		switch trouble, isStuck := readiness.PodTrouble(pod.JSON); {
 		case trouble == "" || pod.Terminating:
 		case isStuck:
 			stuck = append(stuck, "Pod "+pod.Name+" "+trouble)

@@ -37,12 +37,9 @@ func (j *judgement) checkAddresses(lookups Lookups) address.List {
 		j.describeBalancer()
 		j.seeAddresses(place, found)
 	}
-	unresolved := j.rules.Resolve && lookups == nil && len(kept.Hostnames) > 0
-	if unresolved {
-		j.raise(Unresolved, "has a host name that is not resolved")
-	}
+	j.unresolved = j.rules.Resolve && lookups == nil && len(kept.Hostnames) > 0
 	for _, sort := range wanted {
-		if kept.Count(sort) == 0 && (!unresolved || !isIP(sort)) {
+		if kept.Count(sort) == 0 && (!j.unresolved || !isIP(sort)) {
 			j.holdForAddress(sort, found.List)
 		}
 	}
@@ -55,40 +52,30 @@ func (j *judgement) checkAddresses(lookups Lookups) address.List {
 // holdForWholeList keeps the readable entries of a list from passing without the others.
 func (j *judgement) holdForWholeList(place string, found address.Published) {
 	if len(found.Ranges) > 0 {
-		j.hold("has a range at %s, not single addresses", place)
-		j.hint("Read ranges with field.NAME instead.")
+		j.Hold("has a range at %s, not single addresses", place)
+		j.Hint("Read ranges with field.NAME instead.")
 	}
 	if len(found.Unreadable)+len(found.Shapes) > 0 {
-		j.hold("has an entry at %s that is not an address", place)
+		j.Hold("has an entry at %s that is not an address", place)
 	}
 	if len(found.Shapes) > 0 {
-		j.hint("Point address_path at the member that holds the address, as in status.endpoints[*].NAME.")
+		j.Hint("Point address_path at the member that holds the address, as in status.endpoints[*].NAME.")
 	}
 }
 
 func (j *judgement) addressPlace() (string, gjson.Result) {
 	if j.rules.addressPath != nil {
 		value := j.read(j.decodedObject(), *j.rules.addressPath)
-		j.holdForConditions(j.staleConditionsRead(*j.rules.addressPath, value))
+		j.RequireCurrentAt(*j.rules.addressPath, value)
 		return j.rules.AddressPath, value
 	}
 	place := cmp.Or(j.kind.AddressPath(), "status.loadBalancer.ingress")
 	return place, j.object.JSON.Get(place)
 }
 
-func (j *judgement) describeBalancer() {
-	switch {
-	case j.rules.addressPath != nil:
-	case j.known.describe != nil:
-		j.known.describe(j)
-	case !j.kind.HasAddresses() && !j.status.Get("loadBalancer").Exists():
-		j.hint("If a %s keeps its address elsewhere, name the place with address_path.", j.kind.Name)
-	}
-}
-
 func (j *judgement) seeAddresses(place string, found address.Published) {
 	items := found.Strings()
-	if j.known.isSecret && len(items) > 0 {
+	if isSecret(j.kind) && len(items) > 0 {
 		items = []string{j.quote("", true)}
 	}
 	for _, text := range slices.Concat(found.Ranges, found.Unreadable, found.PassedOver) {
@@ -98,30 +85,30 @@ func (j *judgement) seeAddresses(place string, found address.Published) {
 		items = append(items, "an entry with the members "+names)
 	}
 	if len(items) == 0 {
-		j.see("%s is empty", place)
+		j.See("%s is empty", place)
 	} else {
-		j.see("%s has %s", place, phrase.ListOf(items))
+		j.See("%s has %s", place, phrase.ListOf(items))
 	}
 	for _, problem := range found.PortErrors {
-		j.see("%s", problem)
+		j.See("%s", problem)
 	}
 }
 
 func (j *judgement) holdForAddress(wanted protocol.Address, all address.List) {
 	noun := addressNouns[wanted]
 	if all.Count(wanted) > 0 {
-		j.hold("has no %s %s", j.rules.Scope, noun)
-		j.hint(`What it has is outside scope = "%s"; scope = "auto" would take it.`, j.rules.Scope)
+		j.Hold("has no %s %s", j.rules.Scope, noun)
+		j.Hint(`What it has is outside scope = "%s"; scope = "auto" would take it.`, j.rules.Scope)
 		return
 	}
-	j.hold("has no %s", noun)
+	j.Hold("has no %s", noun)
 	if !isIP(wanted) || j.rules.Resolve || len(all.IPs) > 0 || len(all.Hostnames) == 0 {
 		return
 	}
-	if !j.stale && all.Count(protocol.AddressAWS) == len(all.Hostnames) {
-		j.fail("will never have an %s: AWS gives a load balancer only a host name", noun)
+	if !j.IsStale() && all.Count(protocol.AddressAWS) == len(all.Hostnames) {
+		j.Fail("will never have an %s: AWS gives a load balancer only a host name", noun)
 	}
-	j.hint(`Use address = "hostname" for a CNAME or an alias, or set resolve = true to look up its current IPs.`)
+	j.Hint(`Use address = "hostname" for a CNAME or an alias, or set resolve = true to look up its current IPs.`)
 }
 
 func isIP(sort protocol.Address) bool {

@@ -35,7 +35,7 @@ func (r *Rules) Baseline(kind kinds.Kind, object Object) Baseline {
 		baseline.MovingSpec = hashMembers(j.spec, moves.SpecFields) + hashMembers(annotations, plan.AllMovingAnnotations())
 		baseline.Edited = editedAfterStatus(object)
 	}
-	if !j.known.isSecret && (len(j.wantedAddresses()) > 0 || len(r.fields) > 0) {
+	if !isSecret(j.kind) && (len(j.wantedAddresses()) > 0 || len(r.fields) > 0) {
 		baseline.Addresses = j.checkAddresses(nil).Strings()
 	}
 	return baseline

@@ -14,7 +14,7 @@ import (
 
 // quote is the only way that a path's value reaches a message.
 func (j *judgement) quote(value string, secret bool) string {
-	if secret || j.known.isSecret {
+	if secret || isSecret(j.kind) {
 		return "a value that is not shown"
 	}
 	return strconv.Quote(phrase.OneLine(value))
@@ -24,10 +24,10 @@ func (j *judgement) quote(value string, secret bool) string {
 func (j *judgement) read(object gjson.Result, path fieldpath.Path) gjson.Result {
 	value, mismatch := path.Read(object)
 	if mismatch != nil {
-		j.fail("can never have %s", path)
-		j.hint("%s", mismatch)
+		j.Fail("can never have %s", path)
+		j.Hint("%s", mismatch)
 	} else if !value.Exists() {
-		j.Absent = append(j.Absent, path)
+		j.absent = append(j.absent, path)
 	}
 	return value
 }
@@ -43,33 +43,33 @@ func (j *judgement) checkFields() {
 }
 
 func (j *judgement) checkField(f field, value gjson.Result) {
-	stale := j.staleConditionsRead(f.path, value)
-	if len(stale) > 0 && !f.Awaited() && len(j.rules.Conditions) > 0 {
+	if !f.Awaited() && len(j.rules.Conditions) > 0 && j.IsStaleAt(f.path, value) {
 		// As with fail_condition, an old failure that a controller left in place must not hold the wait.
-		value, stale = gjson.Result{}, nil
+		value = gjson.Result{}
+	} else {
+		j.RequireCurrentAt(f.path, value)
 	}
-	j.holdForConditions(stale)
 	text := fieldpath.Text(value)
 	j.values[f.Name] = text
 	switch {
 	case !value.Exists():
 		if f.Awaited() {
-			j.hold("has no value at %s", f.path)
+			j.Hold("has no value at %s", f.path)
 		}
 	case f.Secret && isBinary(value):
-		j.fail("has a value at %s that is not UTF-8 text, which is all that Terraform can hold", f.path)
-		j.hint("To have it in base64, read it as %s, and mark that sensitive yourself.", protocol.PrefixField+f.Name)
-	case f.Fail != nil && f.Fail.MatchString(text) && j.mayFailOn(f.path, value):
-		j.fail("has failed: %s is %s, which matches %s", f.path, j.quote(text, f.Secret), j.pattern(f, protocol.PrefixFail, f.Fail))
+		j.Fail("has a value at %s that is not UTF-8 text, which is all that Terraform can hold", f.path)
+		j.Hint("To have it in base64, read it as %s, and mark that sensitive yourself.", protocol.PrefixField+f.Name)
+	case f.Fail != nil && f.Fail.MatchString(text) && j.IsCurrentAt(f.path, value):
+		j.Fail("has failed: %s is %s, which matches %s", f.path, j.quote(text, f.Secret), j.pattern(f, protocol.PrefixFail, f.Fail))
 	case f.Match != nil && !f.Match.MatchString(text):
-		j.hold("has no value at %s that matches %s", f.path, j.pattern(f, protocol.PrefixMatch, f.Match))
-		j.see("%s is %s", f.path, j.quote(text, f.Secret))
+		j.Hold("has no value at %s that matches %s", f.path, j.pattern(f, protocol.PrefixMatch, f.Match))
+		j.See("%s is %s", f.path, j.quote(text, f.Secret))
 	}
 }
 
 // pattern names the key instead for a secret, whose expected value may be its real one.
 func (j *judgement) pattern(f field, prefix string, expression *regexp.Regexp) string {
-	if f.Secret || j.known.isSecret {
+	if f.Secret || isSecret(j.kind) {
 		return prefix + f.Name
 	}
 	return "/" + strings.ReplaceAll(expression.String(), "\n", `\n`) + "/"

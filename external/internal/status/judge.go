@@ -4,13 +4,13 @@ import (
 	"fmt"
 	"maps"
 	"net/netip"
-	"slices"
 
 	"github.com/tidwall/gjson"
 
 	"github.com/kubestatus/kubestatus/external/internal/address"
 	"github.com/kubestatus/kubestatus/external/internal/fieldpath"
 	"github.com/kubestatus/kubestatus/external/internal/phrase"
+	"github.com/kubestatus/kubestatus/external/internal/readiness"
 	"github.com/kubestatus/kubestatus/external/protocol"
 	"github.com/kubestatus/kubestatus/internal/kinds"
 )
@@ -69,51 +69,73 @@ type Verdict struct {
 type Lookups map[string][]netip.Addr
 
 func (r *Rules) newJudgement(kind kinds.Kind, object Object) *judgement {
-	status := object.JSON.Get("status")
 	return &judgement{
-		Verdict: Verdict{State: Ready, Object: &object}, rules: r, kind: kind, known: rulesOf(kind),
-		object: object, spec: object.JSON.Get("spec"), status: status, conditions: conditionsIn(status), values: map[string]string{},
+		Check: readiness.NewCheck(kind, object.JSON, r.CheckGeneration), rules: r, kind: kind,
+		object: object, spec: object.JSON.Get("spec"), status: object.JSON.Get("status"), values: map[string]string{},
 	}
 }
 
 func (r *Rules) judge(kind kinds.Kind, object Object, lookups Lookups) Verdict {
 	j := r.newJudgement(kind, object)
 	if object.Terminating {
-		j.hold("is being deleted")
+		j.Hold("is being deleted")
 		j.seeFinalizers()
-		if j.known.describeDeletion != nil {
-			j.known.describeDeletion(j)
+		if kind.Is("", "Namespace") {
+			// Its conditions say what is left in it.
+			j.SeeTroubles()
 		}
-		return j.Verdict
+		return j.verdict()
 	}
 	if r.Absent {
-		return j.Verdict
+		return j.verdict()
 	}
 	j.checkGeneration()
 	addresses := j.checkAddresses(lookups)
 	j.checkFields()
-	j.checkConditions()
+	j.RequireConditions(r.Conditions, r.FailConditions)
 	j.checkReady()
-	j.seeTroubles()
-	if j.State <= Unresolved {
-		j.Result = addresses.Result()
-		j.Result[protocol.ResultName] = object.Name
-		j.Result[protocol.ResultNamespace] = object.Namespace
-		j.Result[protocol.ResultUID] = object.UID
-		j.Address, j.Hostnames = j.Result[protocol.ResultAddress], addresses.Hostnames
-		j.ToProbe, j.addresses, j.wanted = addresses.ToProbe(j.wantedAddresses()), addresses, j.wantedAddresses()
-		j.Identity = fmt.Sprintf("%q %q", j.Result, j.values)
+	j.SeeTroubles()
+	v := j.verdict()
+	if v.State <= Unresolved {
+		v.Result = addresses.Result()
+		v.Result[protocol.ResultName] = object.Name
+		v.Result[protocol.ResultNamespace] = object.Namespace
+		v.Result[protocol.ResultUID] = object.UID
+		v.Address, v.Hostnames = v.Result[protocol.ResultAddress], addresses.Hostnames
+		v.ToProbe, v.addresses, v.wanted = addresses.ToProbe(j.wantedAddresses()), addresses, j.wantedAddresses()
+		v.Identity = fmt.Sprintf("%q %q", v.Result, j.values)
 		switch {
 		case r.All:
 			// A status is large and changes often, and no result of several objects has one.
 		case r.statusMayBeSecret():
-			j.Result[protocol.ResultStatus] = "{}"
+			v.Result[protocol.ResultStatus] = "{}"
 		default:
-			j.Result[protocol.ResultStatus] = statusJSON(j.status)
+			v.Result[protocol.ResultStatus] = statusJSON(j.status)
 		}
-		maps.Copy(j.Result, j.values)
+		maps.Copy(v.Result, j.values)
 	}
-	return j.Verdict
+	return v
+}
+
+// checkGeneration holds the wait while the status, or a condition that the wait leans on, describes an earlier spec.
+func (j *judgement) checkGeneration() {
+	leanedOn := j.rules.Conditions
+	if len(leanedOn) == 0 {
+		// Controllers may leave an old failure in place, so one counts only if no awaited condition vouches for the generation.
+		leanedOn = j.rules.FailConditions
+	}
+	j.RequireCurrent(leanedOn)
+	if len(j.wantedAddresses())+len(j.rules.fields) > 0 {
+		j.RequireCurrentValues()
+	}
+}
+
+func (j *judgement) checkReady() {
+	hasRule := readiness.HasRule(j.kind)
+	if j.rules.Ready && (hasRule || !j.rules.kindHasNoStatus) {
+		j.RequireReady()
+		j.lacksStatus = !hasRule && !j.status.Exists()
+	}
 }
 
 func statusJSON(status gjson.Result) string {
@@ -128,38 +150,35 @@ func statusJSON(status gjson.Result) string {
 
 // judgement is a verdict on one object, as the checks build it up.
 type judgement struct {
-	Verdict
+	*readiness.Check
 	rules        *Rules
 	kind         kinds.Kind
-	known        kindRules
 	object       Object
 	spec, status gjson.Result
-	conditions   conditionLists
 	values       map[string]string
-	// stale is set when the status describes an earlier spec, and so can fail nothing.
-	stale bool
+
+	absent                                 []fieldpath.Path
+	unresolved, lacksStatus, hasNoBalancer bool
 }
 
-// raise keeps the first reason for the greatest state.
-func (j *judgement) raise(state State, format string, args ...any) {
-	if state > j.State {
-		j.State, j.Reason = state, fmt.Sprintf(format, args...)
+// verdict has all but the values.
+func (j *judgement) verdict() Verdict {
+	v := Verdict{
+		State: Ready, Object: new(j.object), Reason: j.Reason, Seen: j.Seen, Hints: j.Hints,
+		Absent: j.absent, LacksStatus: j.lacksStatus, hasNoBalancer: j.hasNoBalancer,
 	}
-}
-
-func (j *judgement) hold(format string, args ...any) { j.raise(Pending, format, args...) }
-func (j *judgement) fail(format string, args ...any) { j.raise(Failed, format, args...) }
-
-func (j *judgement) see(format string, args ...any) {
-	if line := fmt.Sprintf(format, args...); !slices.Contains(j.Seen, line) {
-		j.Seen = append(j.Seen, line)
+	switch {
+	case j.Failed:
+		v.State = Failed
+	case j.Reason != "":
+		v.State = Pending
+	case j.unresolved:
+		v.State, v.Reason = Unresolved, "has a host name that is not resolved"
 	}
-}
-
-func (j *judgement) hint(format string, args ...any) {
-	if line := fmt.Sprintf(format, args...); !slices.Contains(j.Hints, line) {
-		j.Hints = append(j.Hints, line)
+	if j.rules.Ready && v.State > Unresolved && !j.object.Terminating {
+		v.PodSelector = j.PodSelector()
 	}
+	return v
 }
 
 func (j *judgement) seeFinalizers() {
@@ -168,6 +187,6 @@ func (j *judgement) seeFinalizers() {
 		names = append(names, phrase.OneLine(name.Str))
 	}
 	if len(names) > 0 {
-		j.see("held by finalizers %s", phrase.ListOf(names))
+		j.See("held by finalizers %s", phrase.ListOf(names))
 	}
 }

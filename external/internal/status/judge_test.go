@@ -187,6 +187,29 @@ func TestNotReady(t *testing.T) {
 	}
 }
 
+func TestReadyIsPartOfTheVerdict(t *testing.T) {
+	const selector = `"spec": {"selector": {"matchLabels": {"app": "web"}}}`
+	job := kinds.Kind{Group: "batch", Name: "Job"}
+	for _, c := range []struct {
+		kind         kinds.Kind
+		object, pods string
+		state        State
+		lacksStatus  bool
+	}{
+		{job, selector, "app=web", Pending, false},
+		{job, selector + `, "status": ` + conditions(entry("Failed", "True", 0)), "app=web", Failed, false},
+		{job, selector + `, "status": ` + conditions(entry("Complete", "True", 0)), "", Ready, false},
+		{kinds.Kind{Name: "ReplicationController"}, `"spec": {"selector": {"app": "web"}}`, "", Pending, false},
+		{kinds.Kind{Name: "ConfigMap"}, "", "", Ready, false},
+		{service, `"spec": {"type": "ClusterIP"}`, "", Ready, false},
+		{widget, selector, "", Pending, true},
+	} {
+		verdict := rulesFor(t, "ready=true").judge(c.kind, NewObject("{"+c.object+"}"), nil)
+		labtest.Equal(t, c.kind.Name+" "+c.object, []any{verdict.State, verdict.PodSelector, verdict.LacksStatus}, []any{c.state, c.pods, c.lacksStatus})
+	}
+	labtest.Equal(t, "a kind with no status", rulesFor(t, "ready=true").ForKindWithNoStatus().judge(widget, NewObject("{}"), nil).State, Ready)
+}
+
 func TestUnreadableEntryHoldsTheWholeList(t *testing.T) {
 	for _, bad := range []string{
 		`"pending"`, `"203.0.113.10-203.0.113.20"`, `"203.0.113.10-20"`, `"203.0.113.002"`, `"192.0.2.2,pending"`, `"224.0.0.1"`, `8080`, `"Waiting..."`,

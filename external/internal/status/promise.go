@@ -27,7 +27,7 @@ const eachObject = "The values of the single objects"
 
 // Promise leaves out the status and the uid, which change with harmless edits, and the keys that follow from others.
 func (r *Rules) Promise(kind kinds.Kind, result map[string]string) Promise {
-	promise, inSecret := Promise{}, rulesOf(kind).isSecret
+	promise, inSecret := Promise{}, isSecret(kind)
 	add := func(label, value string, hidden bool) {
 		promised := PromisedValue{Hash: fmt.Sprintf("%.12x", sha256.Sum256([]byte(value)))}
 		if !hidden {

@@ -1,11 +1,13 @@
 // Package status judges an object against a query: ready with values, pending because, or failed because.
 //
+// Package address reads the addresses for it, and package readiness the conditions and whether an object is ready.
 // It does no I/O and reads no clock.
 package status
 
 import (
 	"slices"
 
+	"github.com/kubestatus/kubestatus/external/internal/address"
 	"github.com/kubestatus/kubestatus/external/internal/fieldpath"
 	"github.com/kubestatus/kubestatus/external/protocol"
 )
@@ -63,7 +65,7 @@ func (j *judgement) wantedAddresses() []protocol.Address {
 		return nil
 	case len(r.Addresses) > 0:
 		return r.Addresses
-	case r.AddressPath != "" || r.Resolve || r.Probe != "" || r.MinAddresses > 0, !asksForMore && j.kind.IsBalancer(), r.Ready && j.hasBalancer():
+	case r.AddressPath != "" || r.Resolve || r.Probe != "" || r.MinAddresses > 0, !asksForMore && j.kind.IsBalancer(), r.Ready && address.IsExpected(j.kind, j.spec):
 		return []protocol.Address{protocol.AddressAny}
 	}
 	return nil

@@ -16,10 +16,13 @@ import (
 // binaryMark stands for an entry of a Secret that is no text.
 const binaryMark = "\uFFFF(binary)"
 
+// isSecret reports whether the kind's values must stay out of messages.
+func isSecret(kind kinds.Kind) bool { return kind.Is("", "Secret") }
+
 // decodedObject returns the object, with a Secret's data as text. A path then reads the text in any spelling.
 func (j *judgement) decodedObject() gjson.Result {
 	data := j.object.JSON.Get("data")
-	if !j.known.isSecret || !data.IsObject() {
+	if !isSecret(j.kind) || !data.IsObject() {
 		return j.object.JSON
 	}
 	texts := map[string]string{}
@@ -50,5 +53,5 @@ func (r *Rules) statusMayBeSecret() bool {
 
 // ExposesSecret reports whether the query reads a Secret's data as a plain field, which Terraform then prints.
 func (r *Rules) ExposesSecret(kind kinds.Kind) bool {
-	return rulesOf(kind).isSecret && slices.ContainsFunc(r.fields, func(f field) bool { return !f.Secret && firstKey(f.path) == "data" })
+	return isSecret(kind) && slices.ContainsFunc(r.fields, func(f field) bool { return !f.Secret && firstKey(f.path) == "data" })
 }

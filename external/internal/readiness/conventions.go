@@ -1,4 +1,4 @@
-package status
+package readiness
 
 import (
 	"slices"
@@ -13,63 +13,62 @@ import (
 
 // evidence is what the parts of a status say.
 type evidence struct {
-	*judgement
+	*Check
 	saysReady bool
 }
 
 // against holds the wait, and shows the part that says so.
 func (e *evidence) against(format string, args ...any) {
-	e.hold("is not ready")
-	e.see(format, args...)
+	e.Hold("is not ready")
+	e.See(format, args...)
 }
 
-func readyByConvention(j *judgement) {
-	j.failIf("Stalled", "True")
-	if j.kind.Group == "tekton.dev" {
+func readyByConvention(c *Check) {
+	c.failIf("Stalled", "True")
+	if c.kind.Group == "tekton.dev" {
 		// Tekton documents this as the end of a run.
-		j.failIf("Succeeded", "False")
+		c.failIf("Succeeded", "False")
 	}
-	e := &evidence{judgement: j}
+	e := &evidence{Check: c}
 	e.weighConditions()
 	e.weighParents()
 	e.weighPhases()
 	e.weighReplicas()
 	for _, member := range []string{"paused", "suspend"} {
-		if j.spec.Get(member).Type == gjson.True {
+		if c.spec.Get(member).Type == gjson.True {
 			e.against("spec.%s is true", member)
 		}
 	}
-	if !e.saysReady && j.State <= Unresolved {
-		j.hold("has nothing in its status that says it is ready")
-		j.hint("If its controller says so in another way, name that with condition or field.NAME, in place of ready.")
-		j.seeHealthyConditions()
+	if !e.saysReady && c.Reason == "" {
+		c.Hold("has nothing in its status that says it is ready")
+		c.Hint("If its controller says so in another way, name that with condition or field.NAME, in place of ready.")
+		c.seeHealthyConditions()
 	}
-	j.LacksStatus = !j.status.Exists()
 }
 
 func (e *evidence) weighConditions() {
 	own := e.conditions.own()
 	hasSummary := len(own.ofType("Ready")) > 0
-	for _, c := range own.conditions {
-		name, reason := c.conditionType(), c.Get("reason").Str
+	for _, cond := range own.conditions {
+		name, reason := cond.conditionType(), cond.Get("reason").Str
 		switch {
-		case c.namesTrouble() || hasEnding(name, busyTypes):
-			if c.hasStatus("True") && e.isCurrent(c) {
-				e.against("%s", c)
+		case cond.namesTrouble() || hasEnding(name, busyTypes):
+			if cond.hasStatus("True") && e.isCurrent(cond) {
+				e.against("%s", cond)
 			}
 		case hasEnding(name, []string{"progressing"}):
 			// A Deployment, and whatever copies it, leaves this True once it is done, and makes it False when it gives up.
-			if c.hasStatus("False") && hasEnding(reason, badWords) || !c.hasStatus("False") && !hasEnding(reason, goodWords) {
-				e.against("%s", c)
+			if cond.hasStatus("False") && hasEnding(reason, badWords) || !cond.hasStatus("False") && !hasEnding(reason, goodWords) {
+				e.against("%s", cond)
 			}
 		case !hasEnding(name, goodTypes):
-		case hasSummary && !slices.ContainsFunc([]string{"Ready", "Available", "Healthy", "Synced"}, c.isOfType):
+		case hasSummary && !slices.ContainsFunc([]string{"Ready", "Available", "Healthy", "Synced"}, cond.isOfType):
 			// Ready sums up the conditions of the parts, some of which may be optional. The other three are about the whole.
-		case c.hasStatus("True"):
-			e.holdForConditions([]condition{c})
+		case cond.hasStatus("True"):
+			e.holdForConditions([]condition{cond})
 			e.saysReady = true
 		default:
-			e.against("%s", c)
+			e.against("%s", cond)
 		}
 	}
 }

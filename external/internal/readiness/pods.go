@@ -1,4 +1,4 @@
-package status
+package readiness
 
 import (
 	"cmp"
@@ -13,10 +13,10 @@ import (
 	"github.com/kubestatus/kubestatus/external/internal/phrase"
 )
 
-// podSelector spells a workload's selector for a request, or returns "" if it has none.
-func podSelector(selector gjson.Result) string {
+// PodSelector spells a workload's selector for a request, or returns "" if the object has none.
+func (c *Check) PodSelector() string {
 	var parsed metav1.LabelSelector
-	if json.Unmarshal([]byte(selector.Raw), &parsed) != nil {
+	if c.kind.PodTemplatePath() == "" || json.Unmarshal([]byte(c.spec.Get("selector").Raw), &parsed) != nil {
 		return ""
 	}
 	labels, err := metav1.LabelSelectorAsSelector(&parsed)
@@ -28,8 +28,8 @@ func podSelector(selector gjson.Result) string {
 
 // PodTrouble completes a sentence about a pod that is neither ready nor done, and is "" for any other.
 // stuck is false if the pod may only be starting.
-func PodTrouble(pod Object) (trouble string, stuck bool) {
-	status := pod.JSON.Get("status")
+func PodTrouble(pod gjson.Result) (trouble string, stuck bool) {
+	status := pod.Get("status")
 	phase := status.Get("phase").Str
 	if phase == "Succeeded" || phase != "Failed" && status.Get(`conditions.#(type=="Ready").status`).Str == "True" {
 		return "", false

@@ -1,10 +1,11 @@
-package status
+package readiness
 
 import (
 	"fmt"
 	"strings"
 	"testing"
 
+	"github.com/tidwall/gjson"
 	"sigs.k8s.io/yaml"
 
 	"github.com/kubestatus/kubestatus/internal/kinds"
@@ -20,9 +21,12 @@ func checkReadyCases(t *testing.T, cases []readyCase) {
 		name, group, _ := strings.Cut(c.kind, ".")
 		document, err := yaml.YAMLToJSON([]byte("{metadata: {name: web, namespace: prod, generation: 2}, " + c.object + "}"))
 		labtest.Must(t, err)
-		verdict := rulesFor(t, "ready=true").judge(kinds.Kind{Group: group, Name: name}, NewObject(string(document)), nil)
-		words := fmt.Sprint(verdict.Reason, " ", verdict.Seen)
-		if (verdict.State == Ready) != (c.want == "") || (verdict.State == Failed) != strings.Contains(c.want, "has failed") || !strings.Contains(words, c.want) {
+		check := NewCheck(kinds.Kind{Group: group, Name: name}, gjson.ParseBytes(document), true)
+		check.RequireCurrent(nil)
+		check.RequireReady()
+		check.SeeTroubles()
+		words := fmt.Sprint(check.Reason, " ", check.Seen)
+		if (check.Reason == "") != (c.want == "") || check.Failed != strings.Contains(c.want, "has failed") || !strings.Contains(words, c.want) {
 			t.Errorf("%s {%s}: got %q, want %q", c.kind, c.object, words, c.want)
 		}
 	}
@@ -38,6 +42,18 @@ func withConditions(pairs ...string) string {
 }
 
 func statusWith(pairs ...string) string { return "status: {" + withConditions(pairs...) + "}" }
+
+func TestNoKindHasTwoRules(t *testing.T) {
+	seen := map[groupKind]bool{}
+	for _, part := range tableParts {
+		for key := range part {
+			if seen[key] || (kinds.Kind{Group: key.group, Name: key.name}).IsReadyAtOnce() {
+				t.Errorf("%v has two rules", key)
+			}
+			seen[key] = true
+		}
+	}
+}
 
 func TestReadinessOfWorkloads(t *testing.T) {
 	const three, seen = "spec: {replicas: 3}, ", "observedGeneration: 2, "
@@ -80,7 +96,7 @@ func TestReadinessOfOtherKnownKinds(t *testing.T) {
 	checkReadyCases(t, []readyCase{
 		{"Service", "spec: {type: ClusterIP}", ""},
 		{"Service", "spec: {type: LoadBalancer}", "has no address"},
-		{"Ingress.networking.k8s.io", "status: " + ingress("192.0.2.1"), ""},
+		{"Ingress.networking.k8s.io", "status: {loadBalancer: {ingress: [{ip: 192.0.2.1}]}}", ""},
 		{"Gateway" + gateways, "status: {addresses: [{value: 192.0.2.1}], " + withConditions("Accepted=True", "Programmed=True") + "}", ""},
 		{"Gateway" + gateways, "status: {addresses: [{value: 192.0.2.1}], " + withConditions("Accepted=True") + "}", "no condition Programmed"},
 		{"HTTPRoute" + gateways, route(a, parent("name: b, sectionName: https", "Accepted=True"), parent("name: gone", "Accepted=False")), ""},
@@ -96,6 +112,11 @@ func TestReadinessOfOtherKnownKinds(t *testing.T) {
 		{"Node", statusWith("MemoryPressure=False", "Ready=True"), ""},
 		{"PersistentVolumeClaim", "status: {phase: Pending}", "is not Bound"},
 		{"PersistentVolumeClaim", "status: {phase: Lost}", "has failed"},
+		{"ConfigMap", "data: {}", ""},
+		{"ResourceQuota", "status: {}", "has no status.hard"},
+		{"VolumeAttachment.storage.k8s.io", "status: {attached: false}", "has no status.attached"},
+		{"CertificateSigningRequest.certificates.k8s.io", "status: {certificate: abc}", ""},
+		{"CertificateSigningRequest.certificates.k8s.io", statusWith("Denied=True"), "has failed"},
 		{"CustomResourceDefinition.apiextensions.k8s.io", statusWith("NamesAccepted=False"), "has failed"},
 		{"ValidatingWebhookConfiguration." + admissionGroup, "webhooks: [{name: a, clientConfig: {service: {}}}]", "no CA bundle for the webhook a"},
 		{"ValidatingWebhookConfiguration." + admissionGroup, "webhooks: [{name: a, clientConfig: {url: u}}]", ""},

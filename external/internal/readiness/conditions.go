@@ -1,4 +1,4 @@
-package status
+package readiness
 
 import (
 	"cmp"
@@ -128,57 +128,85 @@ func (lists conditionLists) ofType(name string) (found []condition) {
 	return found
 }
 
-func (j *judgement) checkConditions() {
-	for _, wanted := range j.rules.Conditions {
-		j.requireCondition(j.conditions.deciding(wanted.Type), wanted)
+// RequireConditions holds the wait until the object has each wanted condition, and fails it on any of the failures.
+func (c *Check) RequireConditions(wanted, failures []protocol.Condition) {
+	for _, each := range wanted {
+		c.requireCondition(c.conditions.deciding(each.Type), each)
 	}
-	for _, failure := range j.rules.FailConditions {
-		for _, c := range j.conditions.ofType(failure.Type) {
-			if c.hasStatus(failure.Status) {
-				j.failOn(c)
+	for _, failure := range failures {
+		for _, cond := range c.conditions.ofType(failure.Type) {
+			if cond.hasStatus(failure.Status) {
+				c.failOn(cond)
 			}
 		}
 	}
 }
 
 // requireCondition holds the wait until each of the lists, of which there must be one, has the condition.
-func (j *judgement) requireCondition(lists conditionLists, wanted protocol.Condition) {
+func (c *Check) requireCondition(lists conditionLists, wanted protocol.Condition) {
 	if len(lists) == 0 {
-		j.hold("has no condition %s", wanted)
-		j.seeHealthyConditions()
+		c.Hold("has no condition %s", wanted)
+		c.seeHealthyConditions()
 	}
 	for _, list := range lists {
 		found := list.ofType(wanted.Type)
 		if len(found) == 0 {
-			j.hold("has no condition %s", wanted)
-			j.see("%s has no %s", list.owner, wanted.Type)
+			c.Hold("has no condition %s", wanted)
+			c.See("%s has no %s", list.owner, wanted.Type)
 		}
-		for _, c := range found {
-			if !c.hasStatus(wanted.Status) {
-				j.hold("has no condition %s", wanted)
-				j.see("%s", c)
+		for _, cond := range found {
+			if !cond.hasStatus(wanted.Status) {
+				c.Hold("has no condition %s", wanted)
+				c.See("%s", cond)
 			}
 		}
 	}
 }
 
 // seeHealthyConditions shows what a condition that is not there may have been meant to be.
-func (j *judgement) seeHealthyConditions() {
-	if len(j.conditions.all()) == 0 {
-		j.see("status.conditions is empty")
+func (c *Check) seeHealthyConditions() {
+	if len(c.conditions.all()) == 0 {
+		c.See("status.conditions is empty")
 	}
-	for _, c := range j.conditions.all() {
-		if !c.isTrouble() {
-			j.see("%s", phrase.OneLine(c.conditionType()+"="+c.Get("status").String()))
+	for _, cond := range c.conditions.all() {
+		if !cond.isTrouble() {
+			c.See("%s", phrase.OneLine(cond.conditionType()+"="+cond.Get("status").String()))
 		}
 	}
 }
 
-// seeTroubles shows the conditions that may be why the wait does not hold.
-func (j *judgement) seeTroubles() {
-	for _, c := range j.conditions.all() {
-		if c.isTrouble() && !strings.Contains(j.Reason, c.String()) {
-			j.see("%s", c)
+// SeeTroubles shows the conditions that may be why the wait does not hold.
+func (c *Check) SeeTroubles() {
+	for _, cond := range c.conditions.all() {
+		if cond.isTrouble() && !strings.Contains(c.Reason, cond.String()) {
+			c.See("%s", cond)
 		}
+	}
+}
+
+// requireTrue holds the wait until each of the lists has the condition, True for the present generation.
+func (c *Check) requireTrue(lists conditionLists, name string) {
+	for _, list := range lists {
+		c.holdForConditions(list.ofType(name))
+	}
+	c.requireCondition(lists, protocol.Condition{Type: name, Status: "True"})
+}
+
+func (c *Check) failIf(name, status string) {
+	for _, cond := range c.conditions.own().ofType(name) {
+		if cond.hasStatus(status) {
+			c.failOn(cond)
+		}
+	}
+}
+
+// failOn fails the wait with a condition, unless it is about an earlier generation.
+func (c *Check) failOn(cond condition) {
+	switch {
+	case !c.isCurrent(cond):
+	case !c.Failed:
+		c.Fail("has failed: %s", cond)
+	case !strings.Contains(c.Reason, cond.String()):
+		c.See("%s", cond)
 	}
 }

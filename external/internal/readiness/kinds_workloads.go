@@ -1,0 +1,96 @@
+package readiness
+
+// The rules for a Deployment, a StatefulSet and a DaemonSet are those of "kubectl rollout status".
+var workloadKinds = rows{
+	{"apps", "Deployment"}:                     {check: deploymentReady},
+	{"apps", "StatefulSet"}:                    {check: statefulSetReady},
+	{"apps", "DaemonSet"}:                      {check: daemonSetReady},
+	{"apps", "ReplicaSet"}:                     {check: replicaSetReady},
+	{"", "ReplicationController"}:              {check: replicaSetReady},
+	{"batch", "Job"}:                           {failsIfTrue: []string{"Failed"}, check: jobReady},
+	{"", "Pod"}:                                {check: podReady},
+	{"autoscaling", "HorizontalPodAutoscaler"}: {conditions: []string{"AbleToScale"}},
+	{"policy", "PodDisruptionBudget"}:          {check: disruptionBudgetReady},
+}
+
+// requireCount holds the wait while a count of the status is short.
+func (c *Check) requireCount(member string, wanted int64, state string) {
+	if count := c.status.Get(member).Int(); count < wanted {
+		c.Hold("has %d of %d pods %s", count, wanted, state)
+	}
+}
+
+func (c *Check) wantedReplicas() int64 { return c.spec.Get("replicas").Int() }
+
+func deploymentReady(c *Check) {
+	c.requireObserved()
+	for _, cond := range c.conditions.own().ofType("Progressing") {
+		if cond.Get("reason").Str == "ProgressDeadlineExceeded" {
+			c.failOn(cond)
+		}
+	}
+	updated := c.status.Get("updatedReplicas").Int()
+	c.requireCount("updatedReplicas", c.wantedReplicas(), "updated")
+	if old := c.status.Get("replicas").Int() - updated; old > 0 {
+		c.Hold("still has %d of its old pods", old)
+	}
+	c.requireCount("availableReplicas", updated, "available")
+	if c.spec.Get("paused").Bool() {
+		c.See("it is paused")
+	}
+}
+
+func statefulSetReady(c *Check) {
+	c.requireObserved()
+	c.requireCount("readyReplicas", c.wantedReplicas(), "ready")
+	switch strategy := c.spec.Get("updateStrategy"); {
+	case strategy.Get("type").Str == "OnDelete":
+	case strategy.Get("rollingUpdate").Exists():
+		c.requireCount("updatedReplicas", c.wantedReplicas()-strategy.Get("rollingUpdate.partition").Int(), "updated")
+	case c.status.Get("updateRevision").Str != c.status.Get("currentRevision").Str:
+		c.requireCount("updatedReplicas", c.wantedReplicas(), "updated")
+		c.Hold("has not finished its rolling update")
+	}
+}
+
+func daemonSetReady(c *Check) {
+	c.requireObserved()
+	wanted := c.status.Get("desiredNumberScheduled").Int()
+	if c.spec.Get("updateStrategy.type").Str == "OnDelete" {
+		c.requireCount("numberReady", wanted, "ready")
+		return
+	}
+	c.requireCount("updatedNumberScheduled", wanted, "updated")
+	c.requireCount("numberAvailable", wanted, "available")
+}
+
+func replicaSetReady(c *Check) {
+	c.requireObserved()
+	c.requireCount("availableReplicas", c.wantedReplicas(), "available")
+}
+
+func disruptionBudgetReady(c *Check) {
+	c.requireObserved()
+	c.requireCount("currentHealthy", c.status.Get("desiredHealthy").Int(), "healthy")
+}
+
+func jobReady(c *Check) {
+	if complete := c.conditions.own().ofType("Complete"); len(complete) == 0 || !complete[0].hasStatus("True") {
+		c.Hold("is not complete")
+		c.See("%d pods active, %d succeeded and %d failed", c.status.Get("active").Int(), c.status.Get("succeeded").Int(), c.status.Get("failed").Int())
+	}
+	if c.spec.Get("suspend").Bool() {
+		c.See("it is suspended")
+	}
+}
+
+func podReady(c *Check) {
+	trouble, _ := PodTrouble(c.object)
+	switch {
+	case c.status.Get("phase").Str == "Failed":
+		c.Fail("has failed: it %s", trouble)
+	case trouble != "":
+		c.Hold("is not ready")
+		c.See("it %s", trouble)
+	}
+}
