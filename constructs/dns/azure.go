@@ -6,6 +6,9 @@ import (
 	"github.com/aws/constructs-go/constructs/v10"
 	"github.com/hashicorp/terraform-cdk-go/cdktf"
 
+	"github.com/kubestatus/kubestatus/constructs/internal/block"
+	"github.com/kubestatus/kubestatus/constructs/internal/check"
+	"github.com/kubestatus/kubestatus/constructs/internal/synth"
 	"github.com/kubestatus/kubestatus/constructs/internal/tf"
 )
 
@@ -42,7 +45,7 @@ func (z AzureDNS) NewRecordSet(scope constructs.Construct, set RecordSet) (cdktf
 	default:
 		attributes["records"] = set.Values
 	}
-	return tf.NewResource(scope, tf.MainID, tf.Block{
+	return block.NewResource(scope, synth.MainID, block.Props{
 		Type: "azurerm_dns_" + strings.ToLower(string(set.Type)) + "_record", Provider: z.Provider, DependsOn: set.DependsOn, Attributes: attributes,
-	}), tf.Required("Zone.ResourceGroup", z.ResourceGroup)
+	}), check.Required("Zone.ResourceGroup", z.ResourceGroup)
 }

@@ -4,32 +4,31 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/hashicorp/terraform-cdk-go/cdktf"
-
+	"github.com/kubestatus/kubestatus/constructs/internal/block"
+	"github.com/kubestatus/kubestatus/constructs/internal/synth"
 	"github.com/kubestatus/kubestatus/constructs/internal/tf"
 )
 
 // claims says what no other record of the stack may have. It reads the resource, so that overrides count.
-func claims(resource cdktf.TerraformResource, traits Traits, n name, c content) []tf.Claim {
-	written, exists := tf.ReadBack(resource)
-	if !exists || len(traits.Key) == 0 {
+func claims(r *Record, written block.Written, traits Traits, n name, c content) []synth.Claim {
+	if len(traits.Key) == 0 {
 		return nil
 	}
-	provider, _, _ := strings.Cut(*resource.TerraformResourceType(), "_")
+	provider, _, _ := strings.Cut(string(block.Of(r.resource).Address()), "_")
 	key := []string{"record", provider, written.Provider()}
 	for _, attribute := range traits.Key {
 		key = append(key, written.Spelling(attribute))
 	}
 	types := possibleTypes(written, c.recordType)
-	var all []tf.Claim
+	var all []synth.Claim
 	for _, recordType := range types {
-		claim := tf.Claim{
+		claim := synth.Claim{
 			Key:     slices.Concat(key, []string{string(recordType), written.Spelling("set_identifier")}),
 			Problem: "both can be the " + string(recordType) + " record of one name in one zone; keep one",
 		}
 		switch {
 		case traits.OneValue && recordType != CNAME:
-			claim.Key = append(claim.Key, tf.Spelling(resource, string(c.values.Ref)))
+			claim.Key = append(claim.Key, block.Spelling(r, string(c.values.Ref)))
 		case traits.OneValue && len(types) > 1:
 			claim.Share = "both may turn out to be A records"
 		case recordType != CNAME:
@@ -44,12 +43,12 @@ func claims(resource cdktf.TerraformResource, traits Traits, n name, c content) 
 		if types[0] == CNAME {
 			share = string(CNAME)
 		}
-		all = append(all, tf.Claim{Key: key, Share: share, Problem: "a CNAME cannot share its name with a record of another type"})
+		all = append(all, synth.Claim{Key: key, Share: share, Problem: "a CNAME cannot share its name with a record of another type"})
 	}
 	return all
 }
 
-func possibleTypes(written tf.Written, recordType Type) []Type {
+func possibleTypes(written block.Written, recordType Type) []Type {
 	switch given := written.Spelling("type"); {
 	case given != "" && !strings.Contains(given, "${"):
 		return []Type{Type(given)}

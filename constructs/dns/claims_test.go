@@ -8,8 +8,8 @@ import (
 	"github.com/hashicorp/terraform-cdk-go/cdktf"
 
 	"github.com/kubestatus/kubestatus/constructs/dns"
+	"github.com/kubestatus/kubestatus/constructs/internal/block"
 	"github.com/kubestatus/kubestatus/constructs/internal/synthtest"
-	"github.com/kubestatus/kubestatus/constructs/internal/tf"
 	"github.com/kubestatus/kubestatus/internal/lab/labtest"
 )
 
@@ -117,7 +117,7 @@ func TestWhatTellsRecordsApart(t *testing.T) {
 		}, ""},
 		"two providers": {func(p *pair) {
 			p.add(dns.RFC2136{Zone: "example.com"}, "www", "")
-			p.add(dns.RFC2136{Zone: "example.com", Provider: tf.NewAliasedProvider(p.stack, "inside", "dns", nil)}, "www", "")
+			p.add(dns.RFC2136{Zone: "example.com", Provider: block.NewAliasedProvider(p.stack, "inside", "dns", nil)}, "www", "")
 		}, ""},
 	} {
 		p := newPair()

@@ -7,6 +7,9 @@ import (
 	"github.com/aws/constructs-go/constructs/v10"
 	"github.com/hashicorp/terraform-cdk-go/cdktf"
 
+	"github.com/kubestatus/kubestatus/constructs/internal/block"
+	"github.com/kubestatus/kubestatus/constructs/internal/check"
+	"github.com/kubestatus/kubestatus/constructs/internal/synth"
 	"github.com/kubestatus/kubestatus/constructs/internal/tf"
 )
 
@@ -33,19 +36,19 @@ func (Cloudflare) Traits() Traits {
 // NewRecordSet implements Zone.
 func (z Cloudflare) NewRecordSet(scope constructs.Construct, set RecordSet) (cdktf.TerraformResource, error) {
 	const automaticTTL = 1
-	proxied, err := z.Proxied && set.Type != TXT, tf.Required("Zone.ZoneID", z.ZoneID)
+	proxied, err := z.Proxied && set.Type != TXT, check.Required("Zone.ZoneID", z.ZoneID)
 	if proxied {
 		set.TTL = automaticTTL
 	}
 	if set.TTL != automaticTTL {
-		err = errors.Join(err, tf.InRange("TTL", set.TTL, 30, 86400))
+		err = errors.Join(err, check.InRange("TTL", set.TTL, 30, 86400))
 	}
-	value := tf.NewLocal(scope, "given", set.Values).Ref + "[0]"
+	value := block.NewLocal(scope, "given", set.Values).Ref + "[0]"
 	if set.Type != TXT {
 		// Cloudflare returns a host name in this form, and any other would be a change in every plan.
 		value = tf.Exprf(`lower(trimsuffix(%s, "."))`, value)
 	}
-	return tf.NewResource(scope, tf.MainID, tf.Block{
+	return block.NewResource(scope, synth.MainID, block.Props{
 		Type: "cloudflare_dns_record", Provider: z.Provider, DependsOn: set.DependsOn,
 		Attributes: map[string]any{
 			"zone_id": strings.TrimSpace(z.ZoneID), "name": set.FQDN, "type": string(set.Type), "content": value, "ttl": set.TTL, "proxied": proxied,

@@ -6,6 +6,8 @@ import (
 
 	"github.com/aws/constructs-go/constructs/v10"
 
+	"github.com/kubestatus/kubestatus/constructs/internal/block"
+	"github.com/kubestatus/kubestatus/constructs/internal/check"
 	"github.com/kubestatus/kubestatus/constructs/internal/tf"
 )
 
@@ -14,12 +16,12 @@ type content struct {
 	// recordType is a token when it follows the target. lateType is then the type that a resolver sees.
 	recordType    Type
 	lateType      tf.Expr
-	values        tf.Local
-	preconditions []tf.Precondition
+	values        block.Local
+	preconditions []block.Precondition
 }
 
 func (c *content) require(holds tf.Expr, message string) {
-	c.preconditions = append(c.preconditions, tf.Precondition{Holds: holds, Message: message})
+	c.preconditions = append(c.preconditions, block.Precondition{Holds: holds, Message: message})
 }
 
 const (
@@ -30,7 +32,7 @@ const (
 
 // newContent checks what it can at synth, and everything again in preconditions.
 func newContent(scope constructs.Construct, given Type, target Target, n name, traits Traits) (c content, err error) {
-	chosen, typeErr := tf.Choice("Type", string(given), string(A), string(AAAA), string(CNAME), string(TXT), string(Alias), string(AliasAAAA))
+	chosen, typeErr := check.Choice("Type", string(given), string(A), string(AAAA), string(CNAME), string(TXT), string(Alias), string(AliasAAAA))
 	if tf.HasToken(chosen) {
 		typeErr = errors.New("Type: cannot be a token, since it chooses the resource and what is waited for")
 	}
@@ -60,18 +62,18 @@ func newContent(scope constructs.Construct, given Type, target Target, n name, t
 
 func followingContent(scope constructs.Construct, target eitherTarget, n name, traits Traits) content {
 	ipv4s, hostname := target.Ipv4sOrHostname()
-	found := tf.NewLocal(scope, "target", map[string]any{"ipv4s": ipv4s, "hostname": hostname}).Ref
+	found := block.NewLocal(scope, "target", map[string]any{"ipv4s": ipv4s, "hostname": hostname}).Ref
 	hasIPs, host := tf.Exprf("length(%s.ipv4s) > 0", found), dotted(found+".hostname")
 	otherwise := tf.Exprf("%q", CNAME)
 	if traits.Aliases {
 		otherwise = tf.Exprf("%s ? %q : %q", isAWSBalancer(host), Alias, CNAME)
 	}
-	recordType := tf.NewLocal(scope, "type", tf.Exprf("%s ? %q : %s", hasIPs, A, otherwise))
+	recordType := block.NewLocal(scope, "type", tf.Exprf("%s ? %q : %s", hasIPs, A, otherwise))
 	isCNAME := tf.Exprf("%s == %q", recordType.Ref, CNAME)
 	c := content{
 		recordType: Type(*recordType.AsString()),
 		lateType:   tf.Exprf("%s ? %q : %q", isCNAME, CNAME, A),
-		values:     tf.NewLocal(scope, "values", tf.Exprf("%s ? tolist(%s.ipv4s) : tolist([%s])", hasIPs, found, host)),
+		values:     block.NewLocal(scope, "values", tf.Exprf("%s ? tolist(%s.ipv4s) : tolist([%s])", hasIPs, found, host)),
 	}
 	c.guardCNAME(isCNAME, host, n, traits)
 	c.require(tf.Exprf(`%s || %s != "."`, hasIPs, host), noValues)

@@ -6,7 +6,9 @@ import (
 	"github.com/aws/constructs-go/constructs/v10"
 	"github.com/hashicorp/terraform-cdk-go/cdktf"
 
-	"github.com/kubestatus/kubestatus/constructs/internal/tf"
+	"github.com/kubestatus/kubestatus/constructs/internal/block"
+	"github.com/kubestatus/kubestatus/constructs/internal/check"
+	"github.com/kubestatus/kubestatus/constructs/internal/synth"
 )
 
 // GoogleCloudDNS is a managed zone on Google Cloud. Zone and ManagedZone are required.
@@ -31,7 +33,7 @@ func (GoogleCloudDNS) Traits() Traits {
 
 // NewRecordSet implements Zone.
 func (z GoogleCloudDNS) NewRecordSet(scope constructs.Construct, set RecordSet) (cdktf.TerraformResource, error) {
-	return tf.NewResource(scope, tf.MainID, tf.Block{
+	return block.NewResource(scope, synth.MainID, block.Props{
 		Type: "google_dns_record_set", Provider: z.Provider, DependsOn: set.DependsOn,
 		Attributes: map[string]any{
 			"project":      strings.TrimSpace(z.Project),
@@ -41,5 +43,5 @@ func (z GoogleCloudDNS) NewRecordSet(scope constructs.Construct, set RecordSet) 
 			"ttl":          set.TTL,
 			"rrdatas":      set.Values,
 		},
-	}), tf.Required("Zone.ManagedZone", z.ManagedZone)
+	}), check.Required("Zone.ManagedZone", z.ManagedZone)
 }

@@ -7,6 +7,8 @@ import (
 
 	"github.com/aws/constructs-go/constructs/v10"
 
+	"github.com/kubestatus/kubestatus/constructs/internal/block"
+	"github.com/kubestatus/kubestatus/constructs/internal/check"
 	"github.com/kubestatus/kubestatus/constructs/internal/tf"
 )
 
@@ -36,8 +38,8 @@ var validHost = regexp.MustCompile(`(?i)^([a-z0-9_-]{1,63}\.)*[0-9_-]*[a-z][a-z0
 
 // hostContent also returns the expression of the host name, with its final dot.
 func hostContent(scope constructs.Construct, recordType Type, target Target) (content, tf.Expr, error) {
-	host := dotted(tf.NewLocal(scope, "target", tf.OrZero(target.Hostname())).Ref)
-	c := content{recordType: recordType, values: tf.NewLocal(scope, "values", []any{host})}
+	host := dotted(block.NewLocal(scope, "target", check.OrZero(target.Hostname())).Ref)
+	c := content{recordType: recordType, values: block.NewLocal(scope, "values", []any{host})}
 	c.require(tf.Exprf(`%s != "."`, host), noValues)
 	if _, isListed := target.(listed); isListed {
 		c.require(tf.Exprf("can(regex(%q, %s))", validHost, host), "the value is not a host name.")

@@ -9,6 +9,8 @@ import (
 
 	"github.com/aws/constructs-go/constructs/v10"
 
+	"github.com/kubestatus/kubestatus/constructs/internal/block"
+	"github.com/kubestatus/kubestatus/constructs/internal/check"
 	"github.com/kubestatus/kubestatus/constructs/internal/tf"
 )
 
@@ -19,7 +21,7 @@ type name struct {
 	domain, fqdn, relative string
 	// fqdnExpr and atApex are for preconditions.
 	fqdnExpr, atApex tf.Expr
-	preconditions    []tf.Precondition
+	preconditions    []block.Precondition
 }
 
 func (n name) mayBeApex() bool { return n.relative == apex || tf.HasToken(n.relative) }
@@ -31,7 +33,7 @@ var (
 
 func newName(scope constructs.Construct, domain, given string) (name, error) {
 	if tf.HasToken(domain) || tf.HasToken(given) {
-		return newLateName(scope, domain, given), tf.Required("Zone.Zone", domain)
+		return newLateName(scope, domain, given), check.Required("Zone.Zone", domain)
 	}
 	domain = strings.TrimSuffix(strings.ToLower(strings.TrimSpace(domain)), ".")
 	undotted, dotted := strings.CutSuffix(strings.ToLower(strings.TrimSpace(given)), ".")
@@ -64,17 +66,17 @@ func newName(scope constructs.Construct, domain, given string) (name, error) {
 
 // newLateName applies the same rules in Terraform, for a name or a zone that holds a token.
 func newLateName(scope constructs.Construct, domain, given string) name {
-	typed := tf.NewLocal(scope, "typed", map[string]any{"domain": domain, "name": given}).Ref
-	zone := tf.NewLocal(scope, "domain", tf.Exprf(`trimsuffix(lower(trimspace(%s.domain)), ".")`, typed))
-	text := tf.NewLocal(scope, "text", tf.Exprf(`lower(trimspace(%s.name))`, typed)).Ref
-	fqdn := tf.NewLocal(scope, "fqdn", tf.Exprf(
+	typed := block.NewLocal(scope, "typed", map[string]any{"domain": domain, "name": given}).Ref
+	zone := block.NewLocal(scope, "domain", tf.Exprf(`trimsuffix(lower(trimspace(%s.domain)), ".")`, typed))
+	text := block.NewLocal(scope, "text", tf.Exprf(`lower(trimspace(%s.name))`, typed)).Ref
+	fqdn := block.NewLocal(scope, "fqdn", tf.Exprf(
 		`contains(["", "@"], %[1]s) ? %[2]s : endswith(%[1]s, ".") || endswith(".${%[1]s}", ".${%[2]s}") ? trimsuffix(%[1]s, ".") : "${%[1]s}.${%[2]s}"`,
 		text, zone.Ref))
 	atApex := tf.Exprf("(%s == %s)", fqdn.Ref, zone.Ref)
-	relative := tf.NewLocal(scope, "name", tf.Exprf(`%s ? "@" : trimsuffix(%s, ".${%s}")`, atApex, fqdn.Ref, zone.Ref))
+	relative := block.NewLocal(scope, "name", tf.Exprf(`%s ? "@" : trimsuffix(%s, ".${%s}")`, atApex, fqdn.Ref, zone.Ref))
 	return name{
 		domain: *zone.AsString(), fqdn: *fqdn.AsString(), relative: *relative.AsString(), fqdnExpr: fqdn.Ref, atApex: atApex,
-		preconditions: []tf.Precondition{{
+		preconditions: []block.Precondition{{
 			Holds:   tf.Exprf(`endswith(".${%[1]s}", ".${%[2]s}") && can(regex(%[3]q, %[1]s))`, fqdn.Ref, zone.Ref, validFQDN),
 			Message: "Name is not a DNS name in the zone.",
 		}},

@@ -12,7 +12,9 @@ import (
 	"github.com/aws/constructs-go/constructs/v10"
 	"github.com/hashicorp/terraform-cdk-go/cdktf"
 
-	"github.com/kubestatus/kubestatus/constructs/internal/tf"
+	"github.com/kubestatus/kubestatus/constructs/internal/block"
+	"github.com/kubestatus/kubestatus/constructs/internal/check"
+	"github.com/kubestatus/kubestatus/constructs/internal/synth"
 )
 
 // Type is a record's type.
@@ -70,13 +72,13 @@ type Record struct {
 
 // NewRecord adds a record. Configure the zone's provider in the stack: azurerm needs a features block, even an empty one.
 func NewRecord(scope constructs.Construct, id string, props *RecordProps) *Record {
-	r, p := &Record{}, tf.OrZero(props)
-	constructs.NewConstruct_Override(r, scope, &id)
+	r, p := &Record{}, check.OrZero(props)
+	synth.Attach(r, scope, id)
 	target, err := usable(p.Target)
-	tf.Report(r, err)
-	if tf.IsNil(p.Zone) {
-		tf.Refuse(r, "Zone", `is required, as in dns.RFC2136{Zone: "example.com"}`)
-		r.resource = tf.NewStandIn(r, "stand-in")
+	synth.Report(r, err)
+	if check.IsNil(p.Zone) {
+		synth.Refuse(r, "Zone", `is required, as in dns.RFC2136{Zone: "example.com"}`)
+		r.resource = block.NewStandIn(r, "stand-in")
 		return r
 	}
 	name, nameErr := newName(r, p.Zone.Domain(), p.Name)
@@ -85,21 +87,21 @@ func NewRecord(scope constructs.Construct, id string, props *RecordProps) *Recor
 	content, contentErr := newContent(r, p.Type, target, name, traits)
 	resource, zoneErr := p.Zone.NewRecordSet(r, RecordSet{
 		Domain: name.domain, FQDN: name.fqdn, Name: name.relative,
-		Type: content.recordType, TTL: cmp.Or(p.TTL, DefaultTTL), Values: content.values.AsList(), DependsOn: tf.Dependencies(r, p.DependsOn),
+		Type: content.recordType, TTL: cmp.Or(p.TTL, DefaultTTL), Values: content.values.AsList(), DependsOn: block.Dependencies(r, p.DependsOn),
 	})
-	if zoneErr == nil && tf.IsNil(resource) {
+	if zoneErr == nil && check.IsNil(resource) {
 		zoneErr = errors.New("Zone: NewRecordSet returned no resource")
 	}
-	tf.Report(r, errors.Join(nameErr, contentErr, zoneErr, tf.InRange("TTL", p.TTL, 0, math.MaxInt32)))
-	if r.resource = resource; tf.IsNil(resource) {
-		r.resource = tf.NewStandIn(r, "stand-in")
+	synth.Report(r, errors.Join(nameErr, contentErr, zoneErr, check.InRange("TTL", p.TTL, 0, math.MaxInt32)))
+	if r.resource = resource; check.IsNil(resource) {
+		r.resource = block.NewStandIn(r, "stand-in")
 	}
 	if content.lateType != "" && traits.FixedType != "" {
-		tf.KeepFirst(r, r.resource, traits.FixedType, content.lateType,
+		block.KeepFirst(r, r.resource, traits.FixedType, content.lateType,
 			"the target now needs a CNAME instead of an A record, or the reverse; set Type to make the change.")
 	}
-	tf.AddPreconditions(r, r.resource, append(name.preconditions, content.preconditions...))
-	tf.AddClaims(r, func() []tf.Claim { return claims(r.resource, traits, name, content) })
+	block.AddPreconditions(r, r.resource, append(name.preconditions, content.preconditions...))
+	block.AddClaims(r, r.resource, func(written block.Written) []synth.Claim { return claims(r, written, traits, name, content) })
 	return r
 }
 
@@ -110,7 +112,7 @@ func (r *Record) Fqdn() *string { return new(r.fqdn) }
 func (r *Record) AppliedFqdn() *string {
 	if r.applied == nil {
 		// Its input stays known in every plan, where the record's own attributes may not.
-		r.applied = tf.NewResource(r, "applied", tf.Block{
+		r.applied = block.NewResource(r, "applied", block.Props{
 			Type: "terraform_data", DependsOn: []cdktf.ITerraformDependable{r.resource}, Attributes: map[string]any{"input": r.fqdn},
 		}).GetStringAttribute(new("input"))
 	}

@@ -4,6 +4,8 @@ import (
 	"github.com/aws/constructs-go/constructs/v10"
 	"github.com/hashicorp/terraform-cdk-go/cdktf"
 
+	"github.com/kubestatus/kubestatus/constructs/internal/block"
+	"github.com/kubestatus/kubestatus/constructs/internal/synth"
 	"github.com/kubestatus/kubestatus/constructs/internal/tf"
 )
 
@@ -23,24 +25,24 @@ func (RFC2136) Traits() Traits { return Traits{Key: []string{"zone", "name"}, Te
 
 // NewRecordSet implements Zone.
 func (z RFC2136) NewRecordSet(scope constructs.Construct, set RecordSet) (cdktf.TerraformResource, error) {
-	block := tf.Block{Provider: z.Provider, DependsOn: set.DependsOn, Attributes: map[string]any{"zone": set.Domain + ".", "ttl": set.TTL}}
+	props := block.Props{Provider: z.Provider, DependsOn: set.DependsOn, Attributes: map[string]any{"zone": set.Domain + ".", "ttl": set.TTL}}
 	switch set.Type {
 	case CNAME:
-		block.Type, block.Attributes["cname"] = "dns_cname_record", cdktf.Fn_Element(set.Values, new(0.0))
+		props.Type, props.Attributes["cname"] = "dns_cname_record", cdktf.Fn_Element(set.Values, new(0.0))
 	case TXT:
 		// The provider adds the quotes and splits a long value itself, but escapes nothing.
-		block.Type, block.Attributes["txt"] = "dns_txt_record_set", eachValue(scope, set, escaped("value"))
+		props.Type, props.Attributes["txt"] = "dns_txt_record_set", eachValue(scope, set, escaped("value"))
 	case AAAA:
-		block.Type, block.Attributes["addresses"] = "dns_aaaa_record_set", set.Values
+		props.Type, props.Attributes["addresses"] = "dns_aaaa_record_set", set.Values
 	default:
-		block.Type, block.Attributes["addresses"] = "dns_a_record_set", set.Values
+		props.Type, props.Attributes["addresses"] = "dns_a_record_set", set.Values
 	}
 	// The provider wants no name at all for the apex.
 	switch {
 	case tf.HasToken(set.Name):
-		block.Attributes["name"] = tf.Exprf(`%[1]s == "@" ? null : %[1]s`, tf.NewLocal(scope, "label", set.Name).Ref)
+		props.Attributes["name"] = tf.Exprf(`%[1]s == "@" ? null : %[1]s`, block.NewLocal(scope, "label", set.Name).Ref)
 	case set.Name != apex:
-		block.Attributes["name"] = set.Name
+		props.Attributes["name"] = set.Name
 	}
-	return tf.NewResource(scope, tf.MainID, block), nil
+	return block.NewResource(scope, synth.MainID, props), nil
 }

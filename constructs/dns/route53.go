@@ -8,6 +8,9 @@ import (
 	"github.com/aws/constructs-go/constructs/v10"
 	"github.com/hashicorp/terraform-cdk-go/cdktf"
 
+	"github.com/kubestatus/kubestatus/constructs/internal/block"
+	"github.com/kubestatus/kubestatus/constructs/internal/check"
+	"github.com/kubestatus/kubestatus/constructs/internal/synth"
 	"github.com/kubestatus/kubestatus/constructs/internal/tf"
 )
 
@@ -56,20 +59,20 @@ func (z Route53) NewRecordSet(scope constructs.Construct, set RecordSet) (cdktf.
 	}
 	routing, routingErr := policyOf(z.Routing)
 	maps.Copy(attributes, routing.attributes)
-	record := tf.NewResource(scope, tf.MainID, tf.Block{Type: "aws_route53_record", Provider: z.Provider, DependsOn: set.DependsOn, Attributes: attributes})
-	tf.AddClaims(scope, func() []tf.Claim { return routing.claims(record, set.Type) })
+	record := block.NewResource(scope, synth.MainID, block.Props{Type: "aws_route53_record", Provider: z.Provider, DependsOn: set.DependsOn, Attributes: attributes})
+	block.AddClaims(scope, record, func(written block.Written) []synth.Claim { return routing.claims(written, set.Type) })
 	switch {
 	case !routing.needsAlias || set.Type == Alias || set.Type == AliasAAAA:
 	case isAlias != "":
-		tf.AddPreconditions(scope, record, []tf.Precondition{{Holds: isAlias, Message: noHealthCheck + "."}})
+		block.AddPreconditions(scope, record, []block.Precondition{{Holds: isAlias, Message: noHealthCheck + "."}})
 	default:
 		routingErr = errors.Join(routingErr, errors.New(noHealthCheck))
 	}
-	return record, errors.Join(tf.Required("Zone.ZoneID", z.ZoneID), routingErr)
+	return record, errors.Join(check.Required("Zone.ZoneID", z.ZoneID), routingErr)
 }
 
 func newSetLocal(scope constructs.Construct, set RecordSet) tf.Expr {
-	return tf.NewLocal(scope, "set", map[string]any{"type": string(set.Type), "ttl": set.TTL, "values": set.Values}).Ref
+	return block.NewLocal(scope, "set", map[string]any{"type": string(set.Type), "ttl": set.TTL, "values": set.Values}).Ref
 }
 
 // alias finds the balancer's own hosted zone, which differs by region and between an NLB and an ALB, with no API call.
@@ -77,15 +80,15 @@ func (z Route53) alias(scope constructs.Construct, set tf.Expr) map[string]any {
 	host := set + ".values[0]"
 	// The lookup also runs when the record turns out to be no alias, so any host name must get through it.
 	// It then asks for a region that it knows, which the provider's own may not be.
-	place := tf.NewLocal(scope, "balancer", tf.Exprf("try(%s[0], null)", matchAWSBalancer(host))).Ref
-	zone := tf.NewDataSource(scope, "balancer-zone", tf.Block{Type: "aws_lb_hosted_zone_id", Provider: z.Provider, Unordered: true, Attributes: map[string]any{
+	place := block.NewLocal(scope, "balancer", tf.Exprf("try(%s[0], null)", matchAWSBalancer(host))).Ref
+	zone := block.NewDataSource(scope, "balancer-zone", block.Props{Type: "aws_lb_hosted_zone_id", Provider: z.Provider, Unordered: true, Attributes: map[string]any{
 		"region":             tf.Exprf(`try(trimprefix(trimsuffix(%s, ".elb"), "elb."), "us-east-1")`, place),
 		"load_balancer_type": tf.Exprf(`try(startswith(%s, "elb."), false) ? "network" : "application"`, place),
 	}})
 	routing, _ := policyOf(z.Routing)
 	return map[string]any{
 		"name":                   tf.Exprf(`lower(trimsuffix(%s, "."))`, host),
-		"zone_id":                tf.DataRef(zone) + ".id",
+		"zone_id":                zone.Address() + ".id",
 		"evaluate_target_health": z.EvaluateTargetHealth || routing.role != "",
 	}
 }

@@ -5,9 +5,9 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/hashicorp/terraform-cdk-go/cdktf"
-
-	"github.com/kubestatus/kubestatus/constructs/internal/tf"
+	"github.com/kubestatus/kubestatus/constructs/internal/block"
+	"github.com/kubestatus/kubestatus/constructs/internal/check"
+	"github.com/kubestatus/kubestatus/constructs/internal/synth"
 )
 
 // Routing is how Route 53 chooses among records of one name and type: Weighted or Failover.
@@ -47,7 +47,7 @@ type policy struct {
 }
 
 func policyOf(routing Routing) (policy, error) {
-	if tf.IsNil(routing) {
+	if check.IsNil(routing) {
 		return policy{}, nil
 	}
 	return routing.policy()
@@ -56,12 +56,12 @@ func policyOf(routing Routing) (policy, error) {
 func newPolicy(name, id, healthCheckID string, settings map[string]any) (policy, error) {
 	return policy{name: name, attributes: map[string]any{
 		"set_identifier": strings.TrimSpace(id), "health_check_id": strings.TrimSpace(healthCheckID), name + "_routing_policy": settings,
-	}}, tf.Required("Zone.Routing.ID", id)
+	}}, check.Required("Zone.Routing.ID", id)
 }
 
 func (w Weighted) policy() (policy, error) {
 	p, err := newPolicy("weighted", w.ID, w.HealthCheckID, map[string]any{"weight": w.Weight})
-	return p, errors.Join(err, tf.InRange("Zone.Routing.Weight", w.Weight, 0, 255))
+	return p, errors.Join(err, check.InRange("Zone.Routing.Weight", w.Weight, 0, 255))
 }
 
 func (f Failover) policy() (policy, error) {
@@ -75,17 +75,16 @@ func (f Failover) policy() (policy, error) {
 }
 
 // claims holds a record to what Route 53 asks of those of one name and type.
-func (p policy) claims(record cdktf.TerraformResource, recordType Type) []tf.Claim {
-	written, exists := tf.ReadBack(record)
-	if routedByOverrides := p.name == "" && written.Spelling("set_identifier") != ""; !exists || routedByOverrides {
+func (p policy) claims(written block.Written, recordType Type) []synth.Claim {
+	if routedByOverrides := p.name == "" && written.Spelling("set_identifier") != ""; routedByOverrides {
 		return nil
 	}
-	var all []tf.Claim
+	var all []synth.Claim
 	for _, possible := range possibleTypes(written, recordType) {
 		key := []string{"routing", written.Provider(), written.Spelling("zone_id"), written.Spelling("name"), string(possible)}
-		all = append(all, tf.Claim{Key: key, Share: "policy " + p.name, Problem: "records of one name and type must all be Weighted, or all Failover"})
+		all = append(all, synth.Claim{Key: key, Share: "policy " + p.name, Problem: "records of one name and type must all be Weighted, or all Failover"})
 		if p.role != "" {
-			all = append(all, tf.Claim{Key: slices.Concat(key, []string{p.role}), Problem: "both are the " + strings.ToLower(p.role) + " record; set Primary on exactly one"})
+			all = append(all, synth.Claim{Key: slices.Concat(key, []string{p.role}), Problem: "both are the " + strings.ToLower(p.role) + " record; set Primary on exactly one"})
 		}
 	}
 	return all

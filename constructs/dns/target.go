@@ -7,6 +7,7 @@ import (
 
 	"github.com/hashicorp/terraform-cdk-go/cdktf"
 
+	"github.com/kubestatus/kubestatus/constructs/internal/check"
 	"github.com/kubestatus/kubestatus/constructs/internal/tf"
 )
 
@@ -92,9 +93,9 @@ func (l listed) Hostname() *string {
 func usable(target Target) (Target, error) {
 	parts := partsOf(target)
 	switch {
-	case tf.IsNil(target):
+	case check.IsNil(target):
 		return missingTarget{}, errors.New("Target: is required")
-	case slices.ContainsFunc(parts, func(part Target) bool { return tf.IsNil(part) }):
+	case slices.ContainsFunc(parts, func(part Target) bool { return check.IsNil(part) }):
 		return missingTarget{}, errors.New("Target: Targets holds nil")
 	case len(parts) == 0 || slices.ContainsFunc(parts, func(part Target) bool { values, ok := part.(listed); return ok && len(values) == 0 }):
 		return missingTarget{}, errors.New("Target: Targets and Values need at least one argument")

@@ -6,6 +6,7 @@ import (
 
 	"github.com/aws/constructs-go/constructs/v10"
 
+	"github.com/kubestatus/kubestatus/constructs/internal/block"
 	"github.com/kubestatus/kubestatus/constructs/internal/tf"
 )
 
@@ -35,7 +36,7 @@ func textContent(scope constructs.Construct, target Target, format TextFormat) (
 		}
 		texts = append(texts, []string(values))
 	}
-	plain := tf.Exprf("distinct(flatten(%s))", tf.NewLocal(scope, "texts", texts).Ref)
+	plain := tf.Exprf("distinct(flatten(%s))", block.NewLocal(scope, "texts", texts).Ref)
 	c, values := content{recordType: TXT}, plain
 	switch format {
 	case PlainText:
@@ -44,7 +45,7 @@ func textContent(scope constructs.Construct, target Target, format TextFormat) (
 	default:
 		c.recordType, err = A, errors.Join(err, errors.New("Type: this zone takes no TXT records, as its Traits have no Text"))
 	}
-	c.values = tf.NewLocal(scope, "values", values)
+	c.values = block.NewLocal(scope, "values", values)
 	c.require(tf.Exprf("length(%s) > 0", plain), noValues)
 	c.require(tf.Exprf("alltrue([for text in %s : can(regex(%q, text))])", plain, validText), "a value "+problem+".")
 	return c, err
@@ -57,5 +58,5 @@ func escaped(text tf.Expr) tf.Expr {
 
 // eachValue returns the list of change for each of a set's values. change calls that value "value".
 func eachValue(scope constructs.Construct, set RecordSet, change tf.Expr) tf.Expr {
-	return tf.Exprf("[for value in %s : %s]", tf.NewLocal(scope, "given", set.Values).Ref, change)
+	return tf.Exprf("[for value in %s : %s]", block.NewLocal(scope, "given", set.Values).Ref, change)
 }

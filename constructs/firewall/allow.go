@@ -15,6 +15,9 @@ import (
 	"github.com/aws/constructs-go/constructs/v10"
 	"github.com/hashicorp/terraform-cdk-go/cdktf"
 
+	"github.com/kubestatus/kubestatus/constructs/internal/block"
+	"github.com/kubestatus/kubestatus/constructs/internal/check"
+	"github.com/kubestatus/kubestatus/constructs/internal/synth"
 	"github.com/kubestatus/kubestatus/constructs/internal/tf"
 )
 
@@ -41,13 +44,13 @@ type Allow struct {
 
 // NewAllow adds a rule for each family. The stack needs a provider block for the firewall's provider.
 func NewAllow(scope constructs.Construct, id string, props *AllowProps) *Allow {
-	a, p := &Allow{}, tf.OrZero(props)
-	constructs.NewConstruct_Override(a, scope, &id)
+	a, p := &Allow{}, check.OrZero(props)
+	synth.Attach(a, scope, id)
 	if !a.addRules(p) {
 		// The user's code must still find the resources that it expects, to reach the synth.
 		family, _ := p.Family.checked(Limits{})
 		for len(a.resources) < len(family.each())*max(p.Count, 1) {
-			a.resources = append(a.resources, tf.NewStandIn(a, fmt.Sprint("stand-in-", len(a.resources))))
+			a.resources = append(a.resources, block.NewStandIn(a, fmt.Sprint("stand-in-", len(a.resources))))
 		}
 	}
 	return a
@@ -56,8 +59,8 @@ func NewAllow(scope constructs.Construct, id string, props *AllowProps) *Allow {
 // addRules reports whether it made all that p asks for.
 func (a *Allow) addRules(p AllowProps) bool {
 	from := required(a, p.From)
-	if tf.IsNil(p.On) {
-		tf.Refuse(a, "On", "is required, as in firewall.AWSSecurityGroup{ID: id, Port: 5432}")
+	if check.IsNil(p.On) {
+		synth.Refuse(a, "On", "is required, as in firewall.AWSSecurityGroup{ID: id, Port: 5432}")
 		return false
 	}
 	limits := p.On.Limits()
@@ -65,28 +68,28 @@ func (a *Allow) addRules(p AllowProps) bool {
 	family, familyErr := p.Family.checked(limits)
 	room, countErr := newRoom(p.On, p.Count)
 	err := errors.Join(familyErr, countErr)
-	tf.Report(a, err)
+	synth.Report(a, err)
 	guarded := guard(a, from, family, room, limits.NoOverlap)
 	add := func(scope constructs.Construct, rule Rule) {
 		// Each rule follows the one before, so that depending on the last is depending on all.
-		rule.Name, rule.DependsOn = ruleName(scope), tf.Dependencies(a, p.DependsOn)
+		rule.Name, rule.DependsOn = ruleName(scope), block.Dependencies(a, p.DependsOn)
 		for _, earlier := range a.resources {
 			rule.DependsOn = append(rule.DependsOn, earlier)
 		}
 		resource, ruleErr := p.On.NewRule(scope, rule)
-		if ruleErr == nil && tf.IsNil(resource) {
+		if ruleErr == nil && check.IsNil(resource) {
 			ruleErr = errors.New("On: NewRule returned no resource")
 		}
-		if tf.Report(a, ruleErr); ruleErr != nil {
+		if synth.Report(a, ruleErr); ruleErr != nil {
 			err = ruleErr
 			return
 		}
-		tf.AddPreconditions(a, resource, guarded.preconditions)
+		block.AddPreconditions(a, resource, guarded.preconditions)
 		a.resources = append(a.resources, resource)
 	}
 	if limits.OneResource {
 		// No family is in its address, so that Family can change without replacing it.
-		add(a, Rule{Family: family, CIDRs: tf.NewLocal(a, "all", guarded.all(family)).AsList()})
+		add(a, Rule{Family: family, CIDRs: block.NewLocal(a, "all", guarded.all(family)).AsList()})
 		return err == nil
 	}
 	for _, family := range family.each() {
@@ -95,7 +98,7 @@ func (a *Allow) addRules(p AllowProps) bool {
 			cidrs := guarded.cidrs[family]
 			if room.count > 1 {
 				// Too short a list is for the preconditions to explain.
-				cidrs = tf.NewLocal(scope, "cidr", tf.Exprf("[for i, c in %s : c if i == %d]", cidrs.Ref, index))
+				cidrs = block.NewLocal(scope, "cidr", tf.Exprf("[for i, c in %s : c if i == %d]", cidrs.Ref, index))
 			}
 			add(scope, Rule{Family: family, CIDRs: cidrs.AsList(), Index: index})
 		}
@@ -110,7 +113,7 @@ func (a *Allow) Resources() []cdktf.TerraformResource { return a.resources }
 // rules, calling it is a mistake.
 func (a *Allow) ID() *string {
 	if a.sharesGroup {
-		tf.Refuse(a, "ID()", "is for a firewall that creates a group, such as AWSNewSecurityGroup; this one only adds rules, which are in Resources()")
+		synth.Refuse(a, "ID()", "is for a firewall that creates a group, such as AWSNewSecurityGroup; this one only adds rules, which are in Resources()")
 	}
 	return a.resources[0].GetStringAttribute(new("id"))
 }

@@ -7,7 +7,7 @@ import (
 	"github.com/aws/constructs-go/constructs/v10"
 	"github.com/hashicorp/terraform-cdk-go/cdktf"
 
-	"github.com/kubestatus/kubestatus/constructs/internal/tf"
+	"github.com/kubestatus/kubestatus/constructs/internal/check"
 )
 
 // AWSSecurityGroup opens a port on a security group. It holds one source of each family. ID and Port are required.
@@ -41,5 +41,5 @@ func (g AWSSecurityGroup) NewRule(scope constructs.Construct, rule Rule) (cdktf.
 		"from_port":         ports.first,
 		"to_port":           ports.last,
 		source:              rule.onlyCIDR(),
-	}), errors.Join(tf.Required("On.ID", g.ID), err)
+	}), errors.Join(check.Required("On.ID", g.ID), err)
 }

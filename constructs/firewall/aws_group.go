@@ -8,6 +8,8 @@ import (
 	"github.com/aws/constructs-go/constructs/v10"
 	"github.com/hashicorp/terraform-cdk-go/cdktf"
 
+	"github.com/kubestatus/kubestatus/constructs/internal/block"
+	"github.com/kubestatus/kubestatus/constructs/internal/check"
 	"github.com/kubestatus/kubestatus/constructs/internal/tf"
 )
 
@@ -35,7 +37,7 @@ func (AWSNewSecurityGroup) Limits() Limits { return Limits{OneResource: true} }
 // NewRule implements Firewall. Only an inline rule takes a list of unknown length and updates it in place.
 func (g AWSNewSecurityGroup) NewRule(scope constructs.Construct, rule Rule) (cdktf.TerraformResource, error) {
 	ports, err := newPorts(g.Port, g.EndPort, g.Protocol, TCP, UDP)
-	cidrs := tf.NewLocal(scope, "ingress", rule.CIDRs).Ref
+	cidrs := block.NewLocal(scope, "ingress", rule.CIDRs).Ref
 	only := func(family Family) tf.Expr { return tf.Exprf("[for c in %s : c if %s]", cidrs, family.holds("c")) }
 	attributes := map[string]any{
 		"vpc_id": strings.TrimSpace(g.VPC),
@@ -51,5 +53,5 @@ func (g AWSNewSecurityGroup) NewRule(scope constructs.Construct, rule Rule) (cdk
 	if len(g.Tags) > 0 {
 		attributes["tags"] = g.Tags
 	}
-	return rule.newResource(scope, "aws_security_group", g.Provider, attributes), errors.Join(tf.Required("On.VPC", g.VPC), err)
+	return rule.newResource(scope, "aws_security_group", g.Provider, attributes), errors.Join(check.Required("On.VPC", g.VPC), err)
 }

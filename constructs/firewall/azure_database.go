@@ -7,7 +7,7 @@ import (
 	"github.com/aws/constructs-go/constructs/v10"
 	"github.com/hashicorp/terraform-cdk-go/cdktf"
 
-	"github.com/kubestatus/kubestatus/constructs/internal/tf"
+	"github.com/kubestatus/kubestatus/constructs/internal/check"
 )
 
 // AzurePostgreSQL is the firewall of a PostgreSQL flexible server. A rule holds one IPv4 address or range.
@@ -56,7 +56,7 @@ func (AzureSQLServer) Limits() Limits { return oneIPv4Range }
 func (s AzurePostgreSQL) NewRule(scope constructs.Construct, rule Rule) (cdktf.TerraformResource, error) {
 	attributes := rangeAttributes(rule, s.Name)
 	attributes["server_id"] = strings.TrimSpace(s.ServerID)
-	return rule.newResource(scope, "azurerm_postgresql_flexible_server_firewall_rule", s.Provider, attributes), tf.Required("On.ServerID", s.ServerID)
+	return rule.newResource(scope, "azurerm_postgresql_flexible_server_firewall_rule", s.Provider, attributes), check.Required("On.ServerID", s.ServerID)
 }
 
 // NewRule implements Firewall.
@@ -64,14 +64,14 @@ func (s AzureMySQL) NewRule(scope constructs.Construct, rule Rule) (cdktf.Terraf
 	attributes := rangeAttributes(rule, s.Name)
 	attributes["server_name"], attributes["resource_group_name"] = strings.TrimSpace(s.Server), strings.TrimSpace(s.ResourceGroup)
 	return rule.newResource(scope, "azurerm_mysql_flexible_server_firewall_rule", s.Provider, attributes),
-		errors.Join(tf.Required("On.Server", s.Server), tf.Required("On.ResourceGroup", s.ResourceGroup))
+		errors.Join(check.Required("On.Server", s.Server), check.Required("On.ResourceGroup", s.ResourceGroup))
 }
 
 // NewRule implements Firewall.
 func (s AzureSQLServer) NewRule(scope constructs.Construct, rule Rule) (cdktf.TerraformResource, error) {
 	attributes := rangeAttributes(rule, s.Name)
 	attributes["server_id"] = strings.TrimSpace(s.ServerID)
-	return rule.newResource(scope, "azurerm_mssql_firewall_rule", s.Provider, attributes), tf.Required("On.ServerID", s.ServerID)
+	return rule.newResource(scope, "azurerm_mssql_firewall_rule", s.Provider, attributes), check.Required("On.ServerID", s.ServerID)
 }
 
 func rangeAttributes(rule Rule, name string) map[string]any {

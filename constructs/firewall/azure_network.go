@@ -10,6 +10,9 @@ import (
 	"github.com/aws/constructs-go/constructs/v10"
 	"github.com/hashicorp/terraform-cdk-go/cdktf"
 
+	"github.com/kubestatus/kubestatus/constructs/internal/block"
+	"github.com/kubestatus/kubestatus/constructs/internal/check"
+	"github.com/kubestatus/kubestatus/constructs/internal/synth"
 	"github.com/kubestatus/kubestatus/constructs/internal/tf"
 )
 
@@ -47,7 +50,7 @@ func (g AzureNetworkSecurityGroup) NewRule(scope constructs.Construct, rule Rule
 	if rule.Family == IPv6 {
 		priority, highest = g.Priority+1, highest-1
 		if tf.IsNumberToken(g.Priority) {
-			priority = tf.NewLocal(scope, "priority", g.Priority).Ref + " + 1"
+			priority = block.NewLocal(scope, "priority", g.Priority).Ref + " + 1"
 		}
 	}
 	destination, inFamily, destinationErr := g.destination(scope, rule.Family)
@@ -66,16 +69,16 @@ func (g AzureNetworkSecurityGroup) NewRule(scope constructs.Construct, rule Rule
 		"destination_port_range":      ports.String(),
 	}
 	resource := rule.newResource(scope, "azurerm_network_security_rule", g.Provider, attributes)
-	tf.AddPreconditions(scope, resource, []tf.Precondition{inFamily})
-	tf.AddClaims(scope, func() []tf.Claim { return priorityClaims(resource) })
-	return resource, errors.Join(tf.Required("On.Group", g.Group), tf.Required("On.ResourceGroup", g.ResourceGroup),
-		tf.InRange("On.Priority", g.Priority, 100, highest), destinationErr, err)
+	block.AddPreconditions(scope, resource, []block.Precondition{inFamily})
+	block.AddClaims(scope, resource, priorityClaims)
+	return resource, errors.Join(check.Required("On.Group", g.Group), check.Required("On.ResourceGroup", g.ResourceGroup),
+		check.InRange("On.Priority", g.Priority, 100, highest), destinationErr, err)
 }
 
 // otherFamily matches the addresses that a rule of each family cannot hold, and no service tag.
 var otherFamily = map[Family]*regexp.Regexp{IPv4: regexp.MustCompile(`:`), IPv6: regexp.MustCompile(`^[0-9./]+$`)}
 
-func (g AzureNetworkSecurityGroup) destination(scope constructs.Construct, family Family) (string, tf.Precondition, error) {
+func (g AzureNetworkSecurityGroup) destination(scope constructs.Construct, family Family) (string, block.Precondition, error) {
 	given := map[string]string{string(IPv4): cmp.Or(strings.TrimSpace(g.Destination), "*")}
 	given[string(IPv6)] = cmp.Or(strings.TrimSpace(g.IPv6Destination), given[string(IPv4)])
 	destination := given[string(family)]
@@ -84,16 +87,12 @@ func (g AzureNetworkSecurityGroup) destination(scope constructs.Construct, famil
 	if !tf.HasToken(destination) && otherFamily[family].MatchString(destination) {
 		err = errors.New(problem)
 	}
-	holds := tf.Exprf("!can(regex(%q, %s.%s))", otherFamily[family], tf.NewLocal(scope, "destinations", given).Ref, family)
-	return destination, tf.Precondition{Holds: holds, Message: problem + "."}, err
+	holds := tf.Exprf("!can(regex(%q, %s.%s))", otherFamily[family], block.NewLocal(scope, "destinations", given).Ref, family)
+	return destination, block.Precondition{Holds: holds, Message: problem + "."}, err
 }
 
 // priorityClaims reads the resource, so that overrides count. Azure ignores the case of names.
-func priorityClaims(resource cdktf.TerraformResource) []tf.Claim {
-	written, exists := tf.ReadBack(resource)
-	if !exists {
-		return nil
-	}
+func priorityClaims(written block.Written) []synth.Claim {
 	key := []string{"priority", written.Provider()}
 	for _, attribute := range []string{"resource_group_name", "network_security_group_name", "direction", "priority"} {
 		spelling := written.Spelling(attribute)
@@ -102,7 +101,7 @@ func priorityClaims(resource cdktf.TerraformResource) []tf.Claim {
 		}
 		key = append(key, spelling)
 	}
-	return []tf.Claim{{
+	return []synth.Claim{{
 		Key:     key,
 		Problem: "both have priority " + written.Spelling("priority") + " in one network security group; change one, and mind that an IPv6 rule takes Priority + 1",
 	}}

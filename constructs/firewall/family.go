@@ -5,6 +5,7 @@ import (
 	"errors"
 	"strings"
 
+	"github.com/kubestatus/kubestatus/constructs/internal/check"
 	"github.com/kubestatus/kubestatus/constructs/internal/tf"
 )
 
@@ -21,7 +22,7 @@ const (
 
 // checked returns the constant that f is in any letter case. It is IPv4 for a blank, and after a mistake.
 func (f Family) checked(limits Limits) (Family, error) {
-	family, err := tf.Choice("Family", cmp.Or(strings.TrimSpace(string(f)), string(IPv4)), string(IPv4), string(IPv6), string(DualStack))
+	family, err := check.Choice("Family", cmp.Or(strings.TrimSpace(string(f)), string(IPv4)), string(IPv4), string(IPv6), string(DualStack))
 	switch {
 	case err != nil:
 	case tf.HasToken(family):

@@ -8,7 +8,7 @@ import (
 	"github.com/aws/constructs-go/constructs/v10"
 	"github.com/hashicorp/terraform-cdk-go/cdktf"
 
-	"github.com/kubestatus/kubestatus/constructs/internal/tf"
+	"github.com/kubestatus/kubestatus/constructs/internal/check"
 )
 
 // GoogleFirewall opens a port on a VPC network. Network and Port are required.
@@ -53,5 +53,5 @@ func (f GoogleFirewall) NewRule(scope constructs.Construct, rule Rule) (cdktf.Te
 		attributes["priority"] = f.Priority
 	}
 	return rule.newResource(scope, "google_compute_firewall", f.Provider, attributes),
-		errors.Join(tf.Required("On.Network", f.Network), err, tf.InRange("On.Priority", f.Priority, 0, math.MaxUint16))
+		errors.Join(check.Required("On.Network", f.Network), err, check.InRange("On.Priority", f.Priority, 0, math.MaxUint16))
 }

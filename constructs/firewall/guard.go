@@ -9,17 +9,20 @@ import (
 
 	"github.com/aws/constructs-go/constructs/v10"
 
+	"github.com/kubestatus/kubestatus/constructs/internal/block"
+	"github.com/kubestatus/kubestatus/constructs/internal/check"
+	"github.com/kubestatus/kubestatus/constructs/internal/synth"
 	"github.com/kubestatus/kubestatus/constructs/internal/tf"
 )
 
 // guarded is the CIDRs of each family, and what must hold before any rule is written.
 type guarded struct {
-	cidrs         map[Family]tf.Local
-	preconditions []tf.Precondition
+	cidrs         map[Family]block.Local
+	preconditions []block.Precondition
 }
 
 func (g *guarded) require(holds tf.Expr, format string, args ...any) {
-	g.preconditions = append(g.preconditions, tf.Precondition{Holds: holds, Message: fmt.Sprintf(format, args...)})
+	g.preconditions = append(g.preconditions, block.Precondition{Holds: holds, Message: fmt.Sprintf(format, args...)})
 }
 
 // all returns the CIDRs of one family, or of both with IPv4 first.
@@ -40,18 +43,18 @@ func guard(owner constructs.Construct, from Source, admitted Family, room room, 
 		if family == IPv6 {
 			get = from.Ipv6s
 		}
-		list := slices.DeleteFunc(slices.Clone(tf.OrZero(get())), func(address *string) bool { return address == nil })
+		list := slices.DeleteFunc(slices.Clone(check.OrZero(get())), func(address *string) bool { return address == nil })
 		lists, all = append(lists, &list), append(all, list...)
 	}
 	if counted, ok := from.(countedSource); ok && room.count > 1 {
 		counted.RequireAddresses(room.count)
 	}
-	tf.Report(owner, checkLiterals(all, families, room))
-	given := tf.NewLocal(owner, "from", lists).Ref
-	cidrs := tf.NewLocal(owner, "cidrs", tf.Exprf(
+	synth.Report(owner, checkLiterals(all, families, room))
+	given := block.NewLocal(owner, "from", lists).Ref
+	cidrs := block.NewLocal(owner, "cidrs", tf.Exprf(
 		`[for a in flatten(%s) : strcontains(a, "/") ? trimspace(a) : format("%%s/%%d", trimspace(a), strcontains(a, ":") ? 128 : 32)]`, given)).Ref
 
-	g := guarded{cidrs: map[Family]tf.Local{}}
+	g := guarded{cidrs: map[Family]block.Local{}}
 	const (
 		noHostBits = `cidrhost(c, 0) == cidrhost(format("%s/%d", split("/", c)[0], strcontains(c, ":") ? 128 : 32), 0)`
 		// IPv4 that is written as IPv6 could hide 0.0.0.0.
@@ -61,9 +64,9 @@ func guard(owner constructs.Construct, from Source, admitted Family, room room, 
 	g.require(tf.Exprf("alltrue([for c in %s : try(%s && %s && %s, false)])", cidrs, noHostBits, notMapped, notEveryone),
 		"a source is not an IP or a CIDR without host bits, or it starts at 0.0.0.0 or ::, which would admit far more than was meant.")
 	for _, family := range families {
-		own := tf.NewLocal(owner, string(family)+"-cidrs", tf.Exprf("distinct([for c in %s : try(cidrsubnet(c, 0, 0), c) if %s])", cidrs, family.holds("c")))
+		own := block.NewLocal(owner, string(family)+"-cidrs", tf.Exprf("distinct([for c in %s : try(cidrsubnet(c, 0, 0), c) if %s])", cidrs, family.holds("c")))
 		if noOverlap {
-			own = tf.NewLocal(owner, string(family)+"-outermost", outermost(own.Ref))
+			own = block.NewLocal(owner, string(family)+"-outermost", outermost(own.Ref))
 		}
 		g.cidrs[family] = own
 		g.require(tf.Exprf("length(%s) > 0", own.Ref), "From has no %s address, and a rule with no source may admit everyone.", family)

@@ -11,6 +11,9 @@ import (
 	"github.com/aws/constructs-go/constructs/v10"
 	"github.com/hashicorp/terraform-cdk-go/cdktf"
 
+	"github.com/kubestatus/kubestatus/constructs/internal/block"
+	"github.com/kubestatus/kubestatus/constructs/internal/check"
+	"github.com/kubestatus/kubestatus/constructs/internal/synth"
 	"github.com/kubestatus/kubestatus/constructs/internal/tf"
 )
 
@@ -55,7 +58,7 @@ func (r Rule) onlyCIDR() *string {
 }
 
 func (r Rule) newResource(scope constructs.Construct, resourceType string, provider cdktf.TerraformProvider, attributes map[string]any) cdktf.TerraformResource {
-	return tf.NewResource(scope, tf.MainID, tf.Block{Type: resourceType, Provider: provider, DependsOn: r.DependsOn, Attributes: attributes})
+	return block.NewResource(scope, synth.MainID, block.Props{Type: resourceType, Provider: provider, DependsOn: r.DependsOn, Attributes: attributes})
 }
 
 // ports is a checked port or range of ports, and its protocol.
@@ -68,14 +71,14 @@ type ports struct {
 func newPorts(first, last float64, protocol, tcp, udp string) (ports, error) {
 	p := ports{first: first, last: cmp.Or(last, first)}
 	var protocolErr, lastErr error
-	p.protocol, protocolErr = tf.Choice("On.Protocol", cmp.Or(strings.TrimSpace(protocol), tcp), tcp, udp)
+	p.protocol, protocolErr = check.Choice("On.Protocol", cmp.Or(strings.TrimSpace(protocol), tcp), tcp, udp)
 	if last != 0 {
-		lastErr = tf.Port("On.EndPort", last)
+		lastErr = check.Port("On.EndPort", last)
 	}
 	if lastErr == nil && p.last < first && !tf.IsNumberToken(last) {
 		lastErr = errors.New("On.EndPort: is below Port")
 	}
-	return p, errors.Join(tf.Port("On.Port", first), lastErr, protocolErr)
+	return p, errors.Join(check.Port("On.Port", first), lastErr, protocolErr)
 }
 
 func (p ports) String() string {

@@ -3,7 +3,8 @@ package firewall
 import (
 	"github.com/aws/constructs-go/constructs/v10"
 
-	"github.com/kubestatus/kubestatus/constructs/internal/tf"
+	"github.com/kubestatus/kubestatus/constructs/internal/check"
+	"github.com/kubestatus/kubestatus/constructs/internal/synth"
 )
 
 // Source is whom a rule admits, as IPs or CIDRs. Each construct of package kube is one.
@@ -39,8 +40,8 @@ func (m mixed) Ipv6s() *[]*string { return m.addresses }
 
 // required returns a stand-in for a missing source, so that the other props are checked too.
 func required(owner constructs.Construct, from Source) Source {
-	if tf.IsNil(from) {
-		tf.Refuse(owner, "From", "is required")
+	if check.IsNil(from) {
+		synth.Refuse(owner, "From", "is required")
 		return List(nil)
 	}
 	return from

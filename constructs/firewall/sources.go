@@ -4,7 +4,9 @@ import (
 	"github.com/aws/constructs-go/constructs/v10"
 	"github.com/hashicorp/terraform-cdk-go/cdktf"
 
-	"github.com/kubestatus/kubestatus/constructs/internal/tf"
+	"github.com/kubestatus/kubestatus/constructs/internal/block"
+	"github.com/kubestatus/kubestatus/constructs/internal/check"
+	"github.com/kubestatus/kubestatus/constructs/internal/synth"
 )
 
 // SourcesProps says whose addresses to guard. From is required.
@@ -24,17 +26,17 @@ type Sources struct {
 
 // NewSources needs no provider. When a guard fails, nothing that uses the list changes.
 func NewSources(scope constructs.Construct, id string, props *SourcesProps) *Sources {
-	s, p := &Sources{}, tf.OrZero(props)
-	constructs.NewConstruct_Override(s, scope, &id)
+	s, p := &Sources{}, check.OrZero(props)
+	synth.Attach(s, scope, id)
 	family, err := p.Family.checked(Limits{})
-	tf.Report(s, err)
+	synth.Report(s, err)
 	guarded := guard(s, required(s, p.From), family, room{}, false)
 	lists := map[string]any{string(family): guarded.all(family)}
 	for _, each := range family.each() {
 		lists[string(each)] = guarded.all(each)
 	}
-	s.family, s.guard = family, tf.NewResource(s, tf.MainID, tf.Block{Type: "terraform_data", Attributes: map[string]any{"input": lists}})
-	tf.AddPreconditions(s, s.guard, guarded.preconditions)
+	s.family, s.guard = family, block.NewResource(s, synth.MainID, block.Props{Type: "terraform_data", Attributes: map[string]any{"input": lists}})
+	block.AddPreconditions(s, s.guard, guarded.preconditions)
 	return s
 }
 
@@ -44,8 +46,8 @@ func (s *Sources) CIDRs() *[]*string { return s.CIDRsOf(s.family) }
 // CIDRsOf returns one family of a DualStack list, for a resource that takes the two apart.
 func (s *Sources) CIDRsOf(family Family) *[]*string {
 	family, err := family.checked(Limits{})
-	if tf.Report(s, err); family != s.family && s.family != DualStack {
-		tf.Refuse(s, "Family", "is %s, but CIDRsOf(%s) is used", s.family, family)
+	if synth.Report(s, err); family != s.family && s.family != DualStack {
+		synth.Refuse(s, "Family", "is %s, but CIDRsOf(%s) is used", s.family, family)
 	}
 	// The output would be unknown in every plan that changes the list.
 	return s.guard.GetListAttribute(new("input." + string(family)))

@@ -6,26 +6,25 @@ import (
 
 	"github.com/hashicorp/terraform-cdk-go/cdktf"
 
-	"github.com/kubestatus/kubestatus/constructs/internal/tf"
+	"github.com/kubestatus/kubestatus/constructs/internal/check"
+	"github.com/kubestatus/kubestatus/constructs/internal/synth"
 	"github.com/kubestatus/kubestatus/external/protocol"
+	"github.com/kubestatus/kubestatus/internal/plan"
 )
-
-func (s *Status) result(key string) *string {
-	s.onlyOrders = false
-	return s.values.GetStringAttribute(&key)
-}
 
 func (s *Status) address(accessor, key string) *string {
 	address, _ := protocol.AddressFor(key)
-	s.wantAddress(accessor, address)
-	return s.result(key)
+	return s.result(use{accessor: accessor, address: address}, key)
 }
 
 func (s *Status) field(accessor, path string) *string {
-	name := s.wantField(accessor, path)
-	// SecretField must know that the plain value is in use.
-	s.query.props[usedMark+name] = accessor
-	return s.result(name)
+	return s.fieldOf(use{accessor: accessor}, path)
+}
+
+func (s *Status) fieldOf(u use, path string) *string {
+	synth.Report(s.owner, check.Required(u.accessor+"'s path", path))
+	u.path, u.field = strings.TrimSpace(path), fieldName(s.owner, path)
+	return s.result(u, u.field)
 }
 
 func decodedList(text *string) *[]*string {
@@ -69,31 +68,55 @@ func (s *Status) AwsLbName() *string { return s.address("AwsLbName()", protocol.
 
 // RequireAddresses raises Wait.MinAddresses to count. firewall.Allow calls it for its Count.
 func (s *Status) RequireAddresses(count int) {
-	if least, _ := strconv.Atoi(s.query.values[protocol.KeyMinAddresses]); count > least {
-		s.mustPrecedeSynth("RequireAddresses()")
-		s.query.set("RequireAddresses()", protocol.KeyMinAddresses, strconv.Itoa(count))
+	s.ask(use{accessor: "RequireAddresses()", leastAddresses: count})
+}
+
+// Name returns the object's name: as it was given, or else that of the one object that Selector matched.
+func (s *Status) Name() *string {
+	return s.givenOrFound("Name()", protocol.KeyName, protocol.ResultName)
+}
+
+// Namespace returns the object's namespace: as it was given, or else the one in which the object was found.
+func (s *Status) Namespace() *string {
+	return s.givenOrFound("Namespace()", protocol.KeyNamespace, protocol.ResultNamespace)
+}
+
+func (s *Status) givenOrFound(accessor, key, result string) *string {
+	if given := strings.TrimSpace(s.given.values[key]); given != "" && given != "*" {
+		return &given
 	}
+	if s.given.isForSeveral() {
+		synth.Refuse(s.owner, accessor, "has no single value in a wait for several objects; use Names()")
+	}
+	return s.result(use{accessor: accessor}, result)
 }
 
 // Names returns the sorted names of the objects of a wait with Wait.All or Wait.MinCount. In every namespace, each is
 // namespace/name.
 func (s *Status) Names() *[]*string {
-	if s.query.values[protocol.KeyAll]+s.query.values[protocol.KeyMinCount] == "" {
-		tf.Refuse(s.query.owner, "Names()", "needs Wait.All or Wait.MinCount")
+	if !s.given.isForSeveral() {
+		synth.Refuse(s.owner, "Names()", "needs Wait.All or Wait.MinCount")
 	}
-	return decodedList(s.result(protocol.ResultNames))
+	return decodedList(s.result(use{accessor: "Names()"}, protocol.ResultNames))
 }
 
 // Ipv4sOrHostname waits for either, and returns both, so one of the two may be empty.
 // It is for a DNS record whose type follows what the cloud gives.
 func (s *Status) Ipv4sOrHostname() (ipv4s *[]*string, hostname *string) {
-	s.wantAddress("Ipv4sOrHostname()", protocol.AddressIPv4OrHostname)
-	return decodedList(s.result(protocol.ResultIPv4s)), s.result(protocol.ResultHostname)
+	u := use{accessor: "Ipv4sOrHostname()", address: protocol.AddressIPv4OrHostname}
+	return decodedList(s.result(u, protocol.ResultIPv4s)), s.result(u, protocol.ResultHostname)
 }
 
 // Field waits for a value at the path and returns it: a string as it is, anything else as JSON.
 // For a Secret's data, use SecretField.
 func (s *Status) Field(path string) *string { return s.field("Field()", path) }
+
+// SecretField waits for a value at the path, and returns it marked sensitive, so that plans do not print it. Under a
+// Secret's data the value is decoded. Terraform's state still holds it.
+func (s *Status) SecretField(path string) *string {
+	encoded := s.fieldOf(use{accessor: "SecretField()", secret: true}, path)
+	return cdktf.Token_AsString(cdktf.Fn_Sensitive(cdktf.Fn_Textdecodebase64(encoded, new(plan.SecretEncoding))), nil)
+}
 
 // ListField waits for a list at the path. A single value, such as a filter's one match, becomes a list of one.
 func (s *Status) ListField(path string) *[]*string {
@@ -113,9 +136,11 @@ func (s *Status) BoolField(path string) cdktf.IResolvable {
 
 // Annotation waits for the annotation with that key.
 func (s *Status) Annotation(key string) *string {
-	tf.Report(s.query.owner, tf.Required("Annotation()'s key", key))
+	synth.Report(s.owner, check.Required("Annotation()'s key", key))
 	return s.field("Annotation()", "metadata.annotations["+strconv.Quote(strings.TrimSpace(key))+"]")
 }
 
 // StatusJSON returns the object's whole status as JSON. It adds nothing to the wait.
-func (s *Status) StatusJSON() *string { return s.result(protocol.ResultStatus) }
+func (s *Status) StatusJSON() *string {
+	return s.result(use{accessor: "StatusJSON()"}, protocol.ResultStatus)
+}

@@ -2,166 +2,209 @@ package kube
 
 import (
 	"fmt"
+	"maps"
 	"slices"
+	"strings"
 
-	"github.com/aws/constructs-go/constructs/v10"
-	"github.com/hashicorp/terraform-cdk-go/cdktf"
-
+	"github.com/kubestatus/kubestatus/constructs/internal/block"
+	"github.com/kubestatus/kubestatus/constructs/internal/synth"
 	"github.com/kubestatus/kubestatus/constructs/internal/tf"
 	"github.com/kubestatus/kubestatus/external/protocol"
 	"github.com/kubestatus/kubestatus/internal/plan"
 )
 
-// blocks adds the Terraform blocks of one wait. They are those of modules/status/main.tf, which says why each is there,
+// blocks is the Terraform blocks of one wait. They are those of modules/status/main.tf, which says why each is there,
 // and one table of tests holds the two alike. Their ids are addresses in users' state.
-//
-// Only the gate follows Node().AddDependency, as it does After: a peek that did would make the values unknown.
 type blocks struct {
-	self    constructs.Construct
-	status  *Status
-	cluster *Cluster
-	props   StatusProps
-	edits   edits
-	// query has the credentials, and peek is the peek's result.
-	query, peek   tf.Expr
-	first, inputs cdktf.TerraformResource
+	wait                            *Status
+	peek, first, inputs, gate, read *block.Block
+	// query and triggers name locals, and triggers is "" where there are none.
+	query, triggers tf.Expr
+	values          block.MapLocal
 }
 
 // unknownAtPlan is "" in the end, which leaves the next plan empty.
 const unknownAtPlan = "substr(timestamp(), 0, 0)"
 
-func (s *Status) addBlocks(self constructs.Construct, cluster *Cluster, props StatusProps, manifest *managedObject) {
-	if manifest != nil {
-		manifest.hasWait = true
+// declareBlocks gives the blocks their names and their order, the first time that it is called.
+// Only the gate follows Node().AddDependency, as it does After: a peek that did would make the values unknown.
+func (s *Status) declareBlocks() {
+	if s.blocks != nil {
+		return
 	}
-	asked := tf.NewLazyLocal(self, "query", s.keys).Ref
-	b := blocks{self: self, status: s, cluster: cluster, props: props, query: merged(asked, cluster.credentials), edits: newEdits(s, asked, props.Wait.Triggers, manifest)}
-	dependsOn, after := tf.Dependencies(self, props.DependsOn), withoutNils(self, "After", props.After)
-	b.addPeek(dependsOn)
-	b.addMarkers()
-	s.gate = b.addGate(after)
-	s.read = b.addRead(slices.Concat(dependsOn, after))
-	tf.Accompany(s.gate, s.read)
-	s.values = tf.NewMapLocal(self, "wait-result", tf.Exprf(`%s && !%s ? tomap(jsondecode(%s.values)) : {"" = %s.result}[%s ? %s : ""]`,
-		b.finds(plan.StateReady), b.isNew(s.gate), b.peek, tf.DataRef(s.read), b.finds(plan.StateFailed), unknownAtPlan))
+	dependsOn := block.Dependencies(s.owner, s.props.DependsOn)
+	s.blocks = &blocks{
+		wait:   s,
+		query:  block.DeclareLocal(s.owner, "query"),
+		peek:   block.NewDataSource(s.owner, "peek", block.Props{Type: "external", Unordered: true, DependsOn: dependsOn}),
+		first:  block.NewData(s.owner, "wait-first", block.Props{Unordered: true}),
+		inputs: block.NewData(s.owner, "wait-inputs", block.Props{Unordered: true}),
+		gate:   block.NewData(s.owner, "gate", block.Props{DependsOn: s.props.After}),
+		read:   block.NewDataSource(s.owner, "read", block.Props{Type: "external", Unordered: true, DependsOn: slices.Concat(dependsOn, s.props.After)}),
+		values: block.DeclareMapLocal(s.owner, "wait-result"),
+	}
+	if s.triggers != nil {
+		s.blocks.triggers = block.NewLocal(s.owner, "wait-triggers", s.triggers).Ref
+	}
+	if s.app != nil {
+		s.app.declareCreated()
+	}
+	block.Accompany(s.owner, s.blocks.gate, s.blocks.read)
 }
 
-func (b *blocks) addPeek(dependsOn []cdktf.ITerraformDependable) {
-	b.peek = tf.DataRef(tf.NewDataSource(b.self, "peek", tf.Block{Type: "external", DependsOn: dependsOn, Unordered: true, Attributes: map[string]any{
-		"program": []any{b.cluster.program, "peek", tf.Exprf("sensitive(%q)", fmt.Sprintf(plan.VersionFormat, plan.Version))},
-		"query":   b.query,
-	}})) + ".result"
+// write takes a nil object if something else creates it.
+func (b *blocks) write(out *synth.Output, asked query, object *sentObject) {
+	s := b.wait
+	out.Local(b.query, tf.Encode(asked.values))
+	query := merged(b.query, b.amendments(asked, object), s.cluster.credentials)
+	b.peek.Write(out, map[string]any{
+		"program": []any{s.cluster.program, "peek", tf.Exprf("sensitive(%q)", fmt.Sprintf(plan.VersionFormat, plan.Version))},
+		"query":   query,
+	})
+	b.writeMarkers(out, edits{asked, merged(b.query, `{timeout = ""}`), b.triggers, object})
+
+	if wait := s.props.Wait; wait.MoveTimeout != 0 || wait.SkipMoveHold {
+		query = merged(query, tf.Exprf("{%s = %q}", protocol.KeyMoveTimeout, wait.MoveTimeout))
+	}
+	// A failed object of a Manifests can destroy nothing while none of its values is used, and another of the objects
+	// may mend it. So that is left to the apply.
+	failsThePlan := s.app == nil || len(s.uses) > 0
+	b.writeGate(out, query, failsThePlan)
+	b.writeRead(out, query, failsThePlan)
+	if object != nil {
+		b.gate.Follow(out, object.block)
+		b.read.Follow(out, object.block)
+	}
+	if s.app != nil {
+		b.gate.Follow(out, s.app.created)
+	}
+	b.read.Follow(out, b.first, b.gate)
+	b.values.Write(out, tf.Exprf(`%s && !%s ? tomap(jsondecode(%s)) : {"" = %s.result}[%s ? %s : ""]`,
+		b.finds(plan.StateReady), b.isNew(b.gate), b.peeked(plan.ResultValues), b.read.Address(), b.finds(plan.StateFailed), unknownAtPlan))
 }
 
-func (b *blocks) addMarkers() {
-	peekDeferred := tf.Exprf("substr(%s.run, 0, 0)", b.peek)
-	b.first = tf.NewResource(b.self, "wait-first", tf.Block{Type: "terraform_data", Unordered: true, Attributes: map[string]any{
-		"triggers_replace":         peekDeferred,
-		"input":                    b.peek + ".run",
-		"lifecycle.ignore_changes": []string{"input"},
-	}})
-	b.inputs = tf.NewResource(b.self, "wait-inputs", tf.Block{Type: "terraform_data", Unordered: true, Attributes: map[string]any{
-		"triggers_replace": tf.Lazy(func() any { return append([]any{peekDeferred}, b.edits.triggers()...) }),
-		"input": map[string]any{
-			"baseline":      b.peek + ".baseline",
-			"is_edit":       "!" + b.isNew(b.first),
-			"manifest_hash": tf.Lazy(func() any { return tf.Exprf("%s ? %s : %s.run", b.isNew(b.first), b.edits.manifestHash(), b.peek) }),
-		},
-		"lifecycle.ignore_changes": []string{"input"},
-	}})
+// amendments are sent but not hashed, since a new value or mark in a hash would change users' state. They are the
+// object's overridden identity, and the patterns of secrets, which may spell out their values.
+func (b *blocks) amendments(asked query, object *sentObject) tf.Expr {
+	var members []string
+	for _, key := range slices.Sorted(maps.Keys(asked.values)) {
+		if prefix, name, _ := strings.Cut(key, "."); asked.values[protocol.PrefixSecret+name] != "" && prefix+"." != protocol.PrefixSecret {
+			members = append(members, fmt.Sprintf("%q = sensitive(%s[%[1]q])", key, b.query))
+		}
+	}
+	if object != nil {
+		for _, key := range slices.Sorted(maps.Keys(object.overridden)) {
+			members = append(members, fmt.Sprintf("%s = %s", key, object.identityRef(key)))
+		}
+	}
+	if len(members) == 0 {
+		return ""
+	}
+	return tf.Exprf("{%s}", strings.Join(members, ", "))
 }
 
-func (b *blocks) finds(state string) tf.Expr { return tf.Exprf("(%s.state == %q)", b.peek, state) }
+func (b *blocks) peeked(key string) tf.Expr { return tf.Exprf("%s.result.%s", b.peek.Address(), key) }
+
+func (b *blocks) finds(state string) tf.Expr {
+	return tf.Exprf("(%s == %q)", b.peeked(plan.ResultState), state)
+}
 
 // isNew is true of a block that holds this peek's random id, and so is being made in this run.
-func (b *blocks) isNew(block cdktf.TerraformResource) tf.Expr {
-	return tf.Exprf("(%s.input == %s.run)", tf.ResourceRef(block), b.peek)
+func (b *blocks) isNew(marked *block.Block) tf.Expr {
+	return tf.Exprf("(%s.input == %s)", marked.Address(), b.peeked(plan.ResultRun))
 }
 
-func (b *blocks) addGate(after []cdktf.ITerraformDependable) cdktf.TerraformResource {
-	mustWait := tf.Lazy(func() any {
-		lacks := b.finds(plan.StateMissing)
-		if b.status.onlyOrders {
-			lacks += " || " + b.finds(plan.StateFailed)
-		}
-		return tf.Exprf(`%s || (%s && !%s) ? %s : ""`, lacks, b.finds(plan.StateUnreadable), b.isNew(b.first), unknownAtPlan)
+func (b *blocks) writeMarkers(out *synth.Output, e edits) {
+	run, keepsInput := b.peeked(plan.ResultRun), map[string]any{"ignore_changes": []string{"input"}}
+	unknownIfPeekWaits := tf.Exprf("substr(%s, 0, 0)", run)
+	b.first.Write(out, map[string]any{"triggers_replace": unknownIfPeekWaits, "input": run, "lifecycle": keepsInput})
+	b.inputs.Write(out, map[string]any{
+		"triggers_replace": append([]any{unknownIfPeekWaits}, e.triggers(out)...),
+		"input": map[string]any{
+			"baseline":      b.peeked(plan.ResultBaseline),
+			"is_edit":       "!" + b.isNew(b.first),
+			"manifest_hash": tf.Exprf("%s ? %s : %s", b.isNew(b.first), e.manifestHash(), run),
+		},
+		"lifecycle": keepsInput,
 	})
-	isHopeless := b.finds(plan.StateUnreadable)
-	if len(after) == 0 {
+}
+
+func (b *blocks) writeGate(out *synth.Output, query tf.Expr, failsThePlan bool) {
+	s, lacksValues, isHopeless := b.wait, b.finds(plan.StateMissing), b.finds(plan.StateUnreadable)
+	if !failsThePlan {
+		lacksValues += " || " + b.finds(plan.StateFailed)
+	}
+	if s.managed == nil && len(s.props.After) == 0 {
 		isHopeless = tf.Exprf("(%s || %s)", isHopeless, b.finds(plan.StateFailed))
 	}
-	attributes := map[string]any{
-		"triggers_replace":               []any{mustWait, tf.ResourceRef(b.inputs) + ".input.manifest_hash"},
-		"input":                          b.peek + ".run",
-		"lifecycle.ignore_changes":       []string{"input"},
-		"lifecycle.replace_triggered_by": []string{string(tf.ResourceRef(b.inputs)) + ".id"},
-		"lifecycle.postcondition":        b.postcondition(tf.Exprf("!%s || (%s && self.input == %s.run)", isHopeless, b.isNew(b.first), b.peek)),
+	b.gate.Write(out, map[string]any{
+		"triggers_replace": []any{
+			tf.Exprf(`%s || (%s && !%s) ? %s : ""`, lacksValues, b.finds(plan.StateUnreadable), b.isNew(b.first), unknownAtPlan),
+			b.inputs.Address() + ".input.manifest_hash",
+		},
+		"input": b.peeked(plan.ResultRun),
+		"lifecycle": map[string]any{
+			"ignore_changes":       []string{"input"},
+			"replace_triggered_by": []string{string(b.inputs.Address()) + ".id"},
+			"postcondition":        b.postcondition(tf.Exprf("!%s || (%s && self.input == %s)", isHopeless, b.isNew(b.first), b.peeked(plan.ResultRun))),
+		},
+	})
+	if !s.props.Wait.NoProvisioner {
+		b.gate.Write(out, s.cluster.provisioner(merged(query, b.gateNotes())))
 	}
-	if !b.props.Wait.NoProvisioner {
-		attributes["provisioner"] = []any{map[string]any{"local-exec": map[string]any{
-			"interpreter": []string{b.cluster.program},
-			"command":     "gate",
-			// A sensitive value here would hide the progress, and Terraform never prints the environment.
-			"environment": map[string]any{protocol.EnvQuery: tf.Exprf("nonsensitive(sensitive(jsonencode(%s)))", merged(b.applyQuery(), b.gateNotes()))},
-		}}}
-	}
-	return tf.NewResource(b.self, "gate", tf.Block{Type: "terraform_data", DependsOn: after, Attributes: attributes})
+}
+
+// provisioner returns the attributes of a resource that waits for a query while it is created.
+func (c *Cluster) provisioner(query tf.Expr) map[string]any {
+	return map[string]any{"provisioner": []any{map[string]any{"local-exec": map[string]any{
+		"interpreter": []string{c.program},
+		"command":     "gate",
+		// A sensitive value here would hide the progress, and Terraform never prints the environment.
+		"environment": map[string]any{protocol.EnvQuery: tf.Exprf("nonsensitive(sensitive(jsonencode(%s)))", query)},
+	}}}}
 }
 
 func (b *blocks) postcondition(holds tf.Expr) []any {
-	return []any{map[string]any{"condition": holds, "error_message": b.peek + ".reason"}}
-}
-
-func (b *blocks) applyQuery() tf.Expr {
-	if wait := b.props.Wait; wait.MoveTimeout != 0 || wait.SkipMoveHold {
-		return merged(b.query, tf.Exprf("{%s = %q}", protocol.KeyMoveTimeout, wait.MoveTimeout))
-	}
-	return b.query
+	return []any{map[string]any{"condition": holds, "error_message": b.peeked(plan.ResultReason)}}
 }
 
 func (b *blocks) gateNotes() tf.Expr {
-	frozen := tf.ResourceRef(b.inputs) + ".input"
-	notes := tf.Exprf(`%s = %s ? %s.baseline : ""`, plan.KeyBaseline, b.finds(plan.StateReady), frozen)
-	if b.edits.userTriggers != "" {
-		notes += tf.Exprf(`, %s = "true", %s = tostring(lookup(%s, "is_edit", false))`, plan.KeyAnyEditMoves, plan.KeyTriggersChanged, frozen)
+	kept := b.inputs.Address() + ".input"
+	notes := tf.Exprf(`%s = %s ? %s.baseline : ""`, plan.KeyBaseline, b.finds(plan.StateReady), kept)
+	if b.triggers != "" {
+		notes += tf.Exprf(`, %s = "true", %s = tostring(lookup(%s, "is_edit", false))`, plan.KeyAnyEditMoves, plan.KeyTriggersChanged, kept)
 	}
 	return "{" + notes + "}"
 }
 
-func (b *blocks) addRead(dependsOn []cdktf.ITerraformDependable) cdktf.TerraformDataSource {
-	gateIsNew, check := b.isNew(b.status.gate), tf.Exprf("{%s = %s.check}", plan.KeyCheck, b.peek)
-	keep, notes := tf.Exprf("%s ? key != %q", gateIsNew, protocol.KeySettle), tf.Exprf("{for key in [%q] : key => sensitive(jsonencode(%s)) if !%s}", plan.KeyNotes, check, gateIsNew)
-	if b.props.Wait.NoProvisioner {
-		keep, notes = gateIsNew+" ? true", tf.Exprf("{%s = sensitive(%s ? jsonencode(%s) : jsonencode(%s))}", plan.KeyNotes, gateIsNew, b.gateNotes(), check)
+func (b *blocks) writeRead(out *synth.Output, query tf.Expr, failsThePlan bool) {
+	gateIsNew, check := b.isNew(b.gate), tf.Exprf("jsonencode({%s = %s})", plan.KeyCheck, b.peeked(plan.ResultCheck))
+	afterNewGate := tf.Exprf("key != %q", protocol.KeySettle)
+	notes := tf.Exprf("{for key in [%q] : key => sensitive(%s) if !%s}", plan.KeyNotes, check, gateIsNew)
+	if b.wait.props.Wait.NoProvisioner {
+		afterNewGate, notes = "true", tf.Exprf("{%s = sensitive(%s ? jsonencode(%s) : %s)}", plan.KeyNotes, gateIsNew, b.gateNotes(), check)
 	}
-	return tf.NewDataSource(b.self, "read", tf.Block{
-		Type: "external", Unordered: true, DependsOn: append(dependsOn, b.first, b.status.gate),
-		Attributes: map[string]any{
-			"program": []string{b.cluster.program, "read"},
-			"query": tf.Exprf(`merge({for key, value in %s : key => value if (%s : %s.check != "")}, %s, {for reason in compact([%[3]s.reason]) : %[5]q => reason})`,
-				b.applyQuery(), keep, b.peek, notes, plan.KeyReason),
-			// With a postcondition, the read is also put off by a change to anything further upstream.
-			"lifecycle": tf.Lazy(func() any {
-				if b.status.onlyOrders {
-					return map[string]any{}
-				}
-				return map[string]any{"postcondition": b.postcondition(tf.Exprf("!%s || length(self.result) > 0", b.finds(plan.StateFailed)))}
-			}),
-		},
+	b.read.Write(out, map[string]any{
+		"program": []string{b.wait.cluster.program, "read"},
+		"query": merged(
+			tf.Exprf(`{for key, value in %s : key => value if (%s ? %s : %s != "")}`, query, gateIsNew, afterNewGate, b.peeked(plan.ResultCheck)),
+			notes,
+			tf.Exprf("{for reason in compact([%s]) : %q => reason}", b.peeked(plan.ResultReason), plan.KeyReason),
+		),
 	})
+	if failsThePlan {
+		// With a postcondition, the read is also put off by a change to anything further upstream.
+		b.read.Write(out, map[string]any{"lifecycle": map[string]any{
+			"postcondition": b.postcondition(tf.Exprf("!%s || length(self.result) > 0", b.finds(plan.StateFailed))),
+		}})
+	}
 }
 
-func merged(base, more tf.Expr) tf.Expr {
-	if more == "" {
-		return base
+// merged leaves out each part that is "".
+func merged(parts ...tf.Expr) tf.Expr {
+	parts = slices.DeleteFunc(parts, func(part tf.Expr) bool { return part == "" })
+	if len(parts) == 1 {
+		return parts[0]
 	}
-	return tf.Exprf("merge(%s, %s)", base, more)
-}
-
-func withoutNils(self constructs.Construct, prop string, dependsOn []cdktf.ITerraformDependable) []cdktf.ITerraformDependable {
-	if slices.ContainsFunc(dependsOn, func(dependency cdktf.ITerraformDependable) bool { return tf.IsNil(dependency) }) {
-		tf.Refuse(self, prop, "holds nil")
-		return nil
-	}
-	return dependsOn
+	return tf.Exprf("merge(%s)", strings.Join(mapped(parts, func(part tf.Expr) string { return string(part) }), ", "))
 }

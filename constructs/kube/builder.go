@@ -6,8 +6,9 @@ import (
 
 	"github.com/aws/constructs-go/constructs/v10"
 
+	"github.com/kubestatus/kubestatus/constructs/internal/check"
 	"github.com/kubestatus/kubestatus/constructs/internal/manifest"
-	"github.com/kubestatus/kubestatus/constructs/internal/tf"
+	"github.com/kubestatus/kubestatus/constructs/internal/synth"
 )
 
 // objectBuilder builds the manifest of a LoadBalancer, an Ingress or a Gateway, and reports the mistakes in its props.
@@ -16,18 +17,18 @@ type objectBuilder struct {
 }
 
 func (b objectBuilder) required(prop, value string) string {
-	tf.Report(b.owner, tf.Required(prop, value))
+	synth.Report(b.owner, check.Required(prop, value))
 	return strings.TrimSpace(value)
 }
 
 func (b objectBuilder) choice(prop, value string, choices ...string) string {
-	choice, err := tf.Choice(prop, value, choices...)
-	tf.Report(b.owner, err)
+	choice, err := check.Choice(prop, value, choices...)
+	synth.Report(b.owner, err)
 	return choice
 }
 
 func (b objectBuilder) port(prop string, number float64) float64 {
-	tf.Report(b.owner, tf.Port(prop, number))
+	synth.Report(b.owner, check.Port(prop, number))
 	return number
 }
 
@@ -46,14 +47,14 @@ func (b objectBuilder) object(apiVersion, kind string, metadata, spec, overrides
 		err = object.Merge(overrides)
 	}
 	if err != nil {
-		tf.Refuse(b.owner, "Overrides", "%v", err)
+		synth.Refuse(b.owner, "Overrides", "%v", err)
 	}
 	if err != nil || object.Text("metadata", "name") == "" {
 		return nil
 	}
-	tf.Report(b.owner, object.CheckFields(func(path string) string { return cmp.Or(propsByPath[path], path) }))
+	synth.Report(b.owner, object.CheckFields(func(path string) string { return cmp.Or(propsByPath[path], path) }))
 	if err := object.CheckName(); err != nil {
-		tf.Refuse(b.owner, "Name", "%v", err)
+		synth.Refuse(b.owner, "Name", "%v", err)
 		return nil
 	}
 	return object

@@ -10,6 +10,9 @@ import (
 	"github.com/aws/constructs-go/constructs/v10"
 	"github.com/hashicorp/terraform-cdk-go/cdktf"
 
+	"github.com/kubestatus/kubestatus/constructs/internal/block"
+	"github.com/kubestatus/kubestatus/constructs/internal/check"
+	"github.com/kubestatus/kubestatus/constructs/internal/synth"
 	"github.com/kubestatus/kubestatus/constructs/internal/tf"
 	"github.com/kubestatus/kubestatus/external/protocol"
 )
@@ -56,7 +59,7 @@ type ClusterProps struct {
 // Cluster configures a kubernetes provider and the program alike, so that they read the same cluster.
 type Cluster struct {
 	constructs.Construct
-	stack       *tf.Stack
+	stack       *synth.Stack
 	provider    cdktf.TerraformProvider
 	credentials tf.Expr
 	program     string
@@ -66,12 +69,13 @@ type Cluster struct {
 
 // NewCluster adds a cluster to a stack, which may hold several. props may be nil.
 func NewCluster(scope constructs.Construct, id string, props *ClusterProps) *Cluster {
-	c, p := &Cluster{}, tf.OrZero(props)
-	constructs.NewConstruct_Override(c, scope, &id)
-	c.stack = tf.StackOf(c)
-	tf.Report(c, p.check())
+	c, p := &Cluster{}, check.OrZero(props)
+	synth.Attach(c, scope, id)
+	c.stack = synth.StackOf(c)
+	synth.Report(c, p.check())
 	arguments := p.arguments()
-	c.provider = tf.NewAliasedProvider(c, tf.MainID, "kubernetes", arguments)
+	checkCredentials(c, arguments)
+	c.provider = block.NewAliasedProvider(c, synth.MainID, "kubernetes", arguments)
 	c.program = c.provideProgram(p.Program, p.ProgramPlatform)
 	c.credentials = c.newCredentials(arguments, listSeparator(p.ProgramPlatform))
 	return c
@@ -95,7 +99,7 @@ func (p ClusterProps) check() error {
 		problems = append(problems, errors.New("ConfigPaths: each must be a file's path, not a kubeconfig's text"))
 	}
 	if p.Exec != nil {
-		problems = append(problems, tf.Required("Exec.APIVersion", p.Exec.APIVersion), tf.Required("Exec.Command", p.Exec.Command))
+		problems = append(problems, check.Required("Exec.APIVersion", p.Exec.APIVersion), check.Required("Exec.Command", p.Exec.Command))
 	}
 	return errors.Join(problems...)
 }
@@ -144,12 +148,20 @@ func (p ClusterProps) arguments() map[string]any {
 	return arguments
 }
 
+// checkCredentials reports what the program would refuse in the one value that it has a rule of its own for.
+func checkCredentials(c *Cluster, arguments map[string]any) {
+	token, _ := arguments[protocol.KeyToken].(string)
+	q := newQuery()
+	q.set("Token", protocol.KeyToken, token)
+	q.check(c, protocol.KeyToken)
+}
+
 // newCredentials returns the provider's arguments as query keys. Those that may be secret are hidden from plans.
 func (c *Cluster) newCredentials(arguments map[string]any, separator string) tf.Expr {
 	if len(arguments) == 0 {
 		return ""
 	}
-	given := tf.NewLocal(c, "arguments", arguments).Ref
+	given := block.NewLocal(c, "arguments", arguments).Ref
 	keys := maps.Clone(arguments)
 	for key := range keys {
 		switch key {
@@ -163,7 +175,7 @@ func (c *Cluster) newCredentials(arguments map[string]any, separator string) tf.
 			keys[key] = tf.Exprf("%s.%s", given, key)
 		}
 	}
-	return tf.NewLocal(c, "credentials", keys).Ref
+	return block.NewLocal(c, "credentials", keys).Ref
 }
 
 // fromSynthFolder makes a path absolute, since Terraform runs in the stack's folder under cdktf.out.
@@ -192,4 +204,19 @@ func mapped[From, To any](items []From, change func(From) To) []To {
 		changed = append(changed, change(item))
 	}
 	return changed
+}
+
+// clusterOf returns a stand-in for a cluster that cannot be used, so that the other mistakes are found too.
+func clusterOf(self constructs.Construct, cluster *Cluster) *Cluster {
+	switch {
+	case cluster != nil && cluster.stack == nil:
+		// A stand-in already.
+	case cluster == nil:
+		synth.Refuse(self, "Cluster", "is required; make one with kube.NewCluster")
+	case cluster.stack != synth.StackOf(self):
+		synth.Refuse(self, "Cluster", "%s is in another stack; each stack needs its own", synth.PathOf(cluster))
+	default:
+		return cluster
+	}
+	return &Cluster{}
 }

@@ -4,7 +4,11 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/aws/constructs-go/constructs/v10"
+
+	"github.com/kubestatus/kubestatus/constructs/internal/check"
 	"github.com/kubestatus/kubestatus/constructs/internal/manifest"
+	"github.com/kubestatus/kubestatus/constructs/internal/synth"
 	"github.com/kubestatus/kubestatus/constructs/internal/tf"
 	"github.com/kubestatus/kubestatus/external/protocol"
 	"github.com/kubestatus/kubestatus/internal/kinds"
@@ -12,83 +16,78 @@ import (
 )
 
 // edits says which edits need a new wait, as modules/status/edits.tf does. Only hashes reach the state, because a
-// manifest may hold secrets.
+// manifest may hold secrets. A change to the formula of one would replace the gates in users' state.
 type edits struct {
-	status *Status
-	// asked is the query without its timeout or credentials.
+	query query
+	// asked names the query without its timeout or credentials.
 	asked tf.Expr
 	// userTriggers is "" and object is nil where there are none.
 	userTriggers tf.Expr
-	object       *managedObject
-	// moves holds plan.Moves, and is "" unless the object is a balancer.
-	moves tf.Expr
+	object       *sentObject
 }
 
-func newEdits(s *Status, query tf.Expr, triggers any, object *managedObject) edits {
-	e, owner := edits{status: s, asked: merged(query, `{timeout = ""}`), object: object}, s.query.owner
-	if !tf.IsNil(triggers) {
-		wrapped, err := manifest.FromValue(map[string]any{"value": triggers})
-		if err != nil {
-			tf.Refuse(owner, "Wait.Triggers", "%v", err)
-		}
-		e.userTriggers = tf.NewLocal(owner, "wait-triggers", map[string]any(wrapped)).Ref
+// movesLocal holds plan.Moves, once for each stack.
+const movesLocal tf.Expr = "local.kubestatus-moves"
+
+func triggersOf(owner constructs.Construct, wait Wait) map[string]any {
+	if check.IsNil(wait.Triggers) {
+		return nil
 	}
-	if moves := plan.KnownMoves(); object != nil && slices.Contains(moves.Kinds, object.groupKind()) {
-		e.moves = tf.StackLocal(owner, "kubestatus-moves", func() any {
-			return map[string]any{"spec_fields": moves.SpecFields, "annotations": moves.Annotations}
-		})
+	wrapped, err := manifest.FromValue(map[string]any{"value": wait.Triggers})
+	if err != nil {
+		synth.Refuse(owner, "Wait.Triggers", "%v", err)
 	}
-	return e
+	return wrapped
 }
 
-func (o *managedObject) groupKind() string {
-	group, _ := kinds.SplitAPIVersion(o.object.Text("apiVersion"))
-	return strings.TrimPrefix(group+"/"+o.object.Text("kind"), "/")
-}
-
-// wantsOnlyTheAddress must not be called before the synth, since each accessor adds to the query.
-func (e edits) wantsOnlyTheAddress() bool {
-	addressKeys := append(plan.KnownMoves().AddressKeys, protocol.KeyTimeout)
-	for key := range e.status.query.values {
-		if !slices.Contains(addressKeys, key) {
+func (e edits) wantsOnlyTheAddress(moves plan.Moves) bool {
+	for key := range e.query.values {
+		if key != protocol.KeyTimeout && !slices.Contains(moves.AddressKeys, key) {
 			return false
 		}
 	}
-	return e.moves != ""
+	group, _ := kinds.SplitAPIVersion(e.query.values[protocol.KeyAPIVersion])
+	return slices.Contains(moves.Kinds, strings.TrimPrefix(group+"/"+e.query.values[protocol.KeyKind], "/"))
 }
 
-// manifestHash is in every gate of a state, so a change to its formula would replace them all. That is why it is of the
-// manifest as given.
-func (e edits) manifestHash() tf.Expr { return e.hashWith((*managedObject).givenManifest) }
+func (e edits) hash(parts ...tf.Expr) tf.Expr {
+	text := e.asked
+	for _, part := range parts {
+		text += ", " + part
+	}
+	return tf.Exprf("sha256(jsonencode([%s]))", text)
+}
 
-func (e edits) hashWith(manifestOf func(*managedObject) tf.Expr) tf.Expr {
+// manifestHash is of the manifest before it was completed, as gates of the first format have it.
+func (e edits) manifestHash() tf.Expr {
 	if e.object == nil {
-		return tf.Exprf("sha256(jsonencode([%s]))", e.asked)
+		return e.hash()
 	}
-	return tf.Exprf("sha256(jsonencode([%s, %s]))", e.asked, manifestOf(e.object))
-}
-
-// movingHash stays known when a part of the manifest that it leaves out is unknown.
-func (e edits) movingHash() tf.Expr {
-	manifest := e.object.sentManifest()
-	moving := func(parent tf.Expr, member, list string) tf.Expr {
-		return tf.Exprf("{for name, value in merge({}, lookup(%s, %q, null)) : name => value if contains(%s.%s, name)}", parent, member, e.moves, list)
-	}
-	return tf.Exprf("sha256(jsonencode([%s, %s, %s]))", e.asked, moving(manifest, "spec", "spec_fields"), moving(manifest+".metadata", "annotations", "annotations"))
+	return e.hash(e.object.asGiven)
 }
 
 // triggers change with each edit that needs a new wait.
-func (e edits) triggers() []any {
-	triggers := []any{e.hashWith((*managedObject).sentManifest)}
-	if e.wantsOnlyTheAddress() {
-		triggers[0] = e.movingHash()
-	}
+func (e edits) triggers(out *synth.Output) []any {
+	triggers := []any{e.hash()}
 	if e.object != nil {
-		// Unknown when the object is being replaced, and null otherwise.
-		triggers = append(triggers, tf.Exprf("try(%s.object.metadata.uid, null)", tf.ResourceRef(e.object.resource)))
+		// The uid is unknown when the object is being replaced, and null otherwise.
+		triggers = []any{e.objectHash(out), tf.Exprf("try(%s.object.metadata.uid, null)", e.object.block.Address())}
 	}
 	if e.userTriggers != "" {
 		triggers = append(triggers, tf.Exprf("sha256(jsonencode(%s))", e.userTriggers))
 	}
 	return triggers
+}
+
+// objectHash stays known when a part of the manifest that it leaves out is unknown.
+func (e edits) objectHash(out *synth.Output) tf.Expr {
+	moves, sent := synth.Once(out, movesLocal, plan.KnownMoves), e.object.manifest()
+	if !e.wantsOnlyTheAddress(moves) {
+		return e.hash(sent)
+	}
+	out.Local(movesLocal, map[string]any{"spec_fields": moves.SpecFields, "annotations": moves.Annotations})
+	moving := func(parent tf.Expr, member, list string) tf.Expr {
+		return tf.Exprf("{for name, value in merge({}, lookup(%s, %q, null)) : name => value if contains(%s.%s, name)}", parent, member, movesLocal, list)
+	}
+	return e.hash(moving(sent, "spec", "spec_fields"), moving(sent+".metadata", "annotations", "annotations"))
 }

@@ -8,6 +8,8 @@ import (
 	"github.com/aws/constructs-go/constructs/v10"
 	"github.com/hashicorp/terraform-cdk-go/cdktf"
 
+	"github.com/kubestatus/kubestatus/constructs/internal/check"
+	"github.com/kubestatus/kubestatus/constructs/internal/synth"
 	"github.com/kubestatus/kubestatus/constructs/internal/tf"
 )
 
@@ -50,16 +52,22 @@ type Listener struct {
 //
 // Its accessors, such as [Status.Ip], [Status.Hostname], [Status.Cidrs] and [Status.Field], are those of [Status]: see
 // "go doc kube.Status". It also has [Manifest.Name], [Manifest.Namespace] and [Manifest.Resource].
-type Gateway struct{ Manifest }
+type Gateway struct {
+	constructs.Construct
+	Manifest
+}
+
+// ToString returns the construct's path.
+func (gateway *Gateway) ToString() *string { return gateway.Node().Path() }
 
 // NewGateway creates the Gateway and waits for its address. It does not wait for Programmed, since the Gateway's
 // certificate may itself be waiting for the DNS record.
 func NewGateway(scope constructs.Construct, id string, props *GatewayProps) *Gateway {
-	gateway, p := &Gateway{}, tf.OrZero(props)
-	gateway.attach(gateway, scope, id)
+	gateway, p := &Gateway{}, check.OrZero(props)
+	gateway.attach(gateway, scope, id, &gateway.Construct, &gateway.Manifest.Construct)
 	builder := objectBuilder{gateway}
 	object := builder.object("gateway.networking.k8s.io/v1", "Gateway", builder.metadata(p.Name, p.Labels, p.Annotations), p.spec(builder), p.Overrides)
-	gateway.create(gateway, object, ManifestProps{
+	gateway.create(object, ManifestProps{
 		Cluster: p.Cluster, Namespace: p.Namespace, ComputedFields: p.ComputedFields, Wait: p.Wait, DependsOn: p.DependsOn,
 	})
 	return gateway
@@ -67,7 +75,7 @@ func NewGateway(scope constructs.Construct, id string, props *GatewayProps) *Gat
 
 func (p GatewayProps) spec(builder objectBuilder) map[string]any {
 	if len(p.Listeners) == 0 {
-		tf.Refuse(builder.owner, "Listeners", "needs at least one listener")
+		synth.Refuse(builder.owner, "Listeners", "needs at least one listener")
 	}
 	var listeners []map[string]any
 	named, bound := map[any]bool{}, map[[3]any]bool{}
@@ -76,9 +84,9 @@ func (p GatewayProps) spec(builder objectBuilder) map[string]any {
 		spec := listener.spec(builder, prop)
 		binding := [3]any{spec["protocol"], spec["port"], spec["hostname"]}
 		if bound[binding] {
-			tf.Refuse(builder.owner, prop, "%s port %s is there twice; listeners on one port need host names of their own", spec["protocol"], tf.NumberText(listener.Port))
+			synth.Refuse(builder.owner, prop, "%s port %s is there twice; listeners on one port need host names of their own", spec["protocol"], tf.NumberText(listener.Port))
 		} else if named[spec["name"]] {
-			tf.Refuse(builder.owner, prop+".Name", "%s is taken; listeners on one port need names of their own", spec["name"])
+			synth.Refuse(builder.owner, prop+".Name", "%s is taken; listeners on one port need names of their own", spec["name"])
 		}
 		named[spec["name"]], bound[binding], listeners = true, true, append(listeners, spec)
 	}

@@ -8,7 +8,8 @@ import (
 	"github.com/aws/constructs-go/constructs/v10"
 	"github.com/hashicorp/terraform-cdk-go/cdktf"
 
-	"github.com/kubestatus/kubestatus/constructs/internal/tf"
+	"github.com/kubestatus/kubestatus/constructs/internal/check"
+	"github.com/kubestatus/kubestatus/constructs/internal/synth"
 )
 
 // IngressProps describes an Ingress. Cluster, Name, and Rules or DefaultBackend are required.
@@ -62,15 +63,21 @@ type TLS struct {
 //
 // Its accessors, such as [Status.Ip], [Status.Hostname], [Status.Cidrs] and [Status.Field], are those of [Status]: see
 // "go doc kube.Status". It also has [Manifest.Name], [Manifest.Namespace] and [Manifest.Resource].
-type Ingress struct{ Manifest }
+type Ingress struct {
+	constructs.Construct
+	Manifest
+}
+
+// ToString returns the construct's path.
+func (ingress *Ingress) ToString() *string { return ingress.Node().Path() }
 
 // NewIngress creates the Ingress and waits for its address.
 func NewIngress(scope constructs.Construct, id string, props *IngressProps) *Ingress {
-	ingress, p := &Ingress{}, tf.OrZero(props)
-	ingress.attach(ingress, scope, id)
+	ingress, p := &Ingress{}, check.OrZero(props)
+	ingress.attach(ingress, scope, id, &ingress.Construct, &ingress.Manifest.Construct)
 	builder := objectBuilder{ingress}
 	object := builder.object("networking.k8s.io/v1", "Ingress", builder.metadata(p.Name, p.Labels, p.Annotations), p.spec(builder), p.Overrides)
-	ingress.create(ingress, object, ManifestProps{
+	ingress.create(object, ManifestProps{
 		Cluster: p.Cluster, Namespace: p.Namespace, ComputedFields: p.ComputedFields, Wait: p.Wait, DependsOn: p.DependsOn,
 	})
 	return ingress
@@ -87,7 +94,7 @@ func (p IngressProps) spec(builder objectBuilder) map[string]any {
 	if p.DefaultBackend != nil {
 		spec["defaultBackend"] = p.DefaultBackend.spec(builder, "DefaultBackend")
 	} else if len(p.Rules) == 0 && p.Overrides["spec"] == nil {
-		tf.Refuse(builder.owner, "Rules", "needs at least one rule, unless there is a DefaultBackend")
+		synth.Refuse(builder.owner, "Rules", "needs at least one rule, unless there is a DefaultBackend")
 	}
 	return withoutUnset(spec)
 }
@@ -115,7 +122,7 @@ func (p IngressProps) rules(builder objectBuilder) []map[string]any {
 func (b Backend) spec(builder objectBuilder, prop string) map[string]any {
 	port := withoutUnset(map[string]any{"number": builder.optionalPort(prop+".Port", b.Port), "name": b.PortName})
 	if len(port) != 1 {
-		tf.Refuse(builder.owner, prop+".Port", "set either Port or PortName")
+		synth.Refuse(builder.owner, prop+".Port", "set either Port or PortName")
 	}
 	return map[string]any{"service": map[string]any{"name": builder.required(prop+".Service", b.Service), "port": port}}
 }

@@ -9,6 +9,8 @@ import (
 	"github.com/aws/constructs-go/constructs/v10"
 	"github.com/hashicorp/terraform-cdk-go/cdktf"
 
+	"github.com/kubestatus/kubestatus/constructs/internal/check"
+	"github.com/kubestatus/kubestatus/constructs/internal/synth"
 	"github.com/kubestatus/kubestatus/constructs/internal/tf"
 )
 
@@ -60,15 +62,21 @@ type Port struct {
 //
 // Its accessors, such as [Status.Ip], [Status.Hostname], [Status.Cidrs] and [Status.Field], are those of [Status]: see
 // "go doc kube.Status". It also has [Manifest.Name], [Manifest.Namespace] and [Manifest.Resource].
-type LoadBalancer struct{ Manifest }
+type LoadBalancer struct {
+	constructs.Construct
+	Manifest
+}
+
+// ToString returns the construct's path.
+func (lb *LoadBalancer) ToString() *string { return lb.Node().Path() }
 
 // NewLoadBalancer creates the Service and waits for its address.
 func NewLoadBalancer(scope constructs.Construct, id string, props *LoadBalancerProps) *LoadBalancer {
-	lb, p := &LoadBalancer{}, tf.OrZero(props)
-	lb.attach(lb, scope, id)
+	lb, p := &LoadBalancer{}, check.OrZero(props)
+	lb.attach(lb, scope, id, &lb.Construct, &lb.Manifest.Construct)
 	builder := objectBuilder{lb}
 	object := builder.object("v1", "Service", builder.metadata(p.Name, p.Labels, p.Annotations), p.spec(builder), p.Overrides)
-	lb.create(lb, object, ManifestProps{
+	lb.create(object, ManifestProps{
 		Cluster: p.Cluster, Namespace: p.Namespace, ComputedFields: p.ComputedFields, Wait: p.Wait, DependsOn: p.DependsOn,
 	})
 	return lb
@@ -76,7 +84,7 @@ func NewLoadBalancer(scope constructs.Construct, id string, props *LoadBalancerP
 
 func (p LoadBalancerProps) spec(builder objectBuilder) map[string]any {
 	if len(p.Ports) == 0 {
-		tf.Refuse(builder.owner, "Ports", "needs at least one port")
+		synth.Refuse(builder.owner, "Ports", "needs at least one port")
 	}
 	var ports []map[string]any
 	for i, port := range p.Ports {
@@ -84,7 +92,7 @@ func (p LoadBalancerProps) spec(builder objectBuilder) map[string]any {
 	}
 	for _, cidr := range p.SourceRanges {
 		if _, err := netip.ParsePrefix(strings.TrimSpace(cidr)); err != nil && !tf.HasToken(cidr) {
-			tf.Refuse(builder.owner, "SourceRanges", "%q is not a CIDR, such as 203.0.113.0/24", cidr)
+			synth.Refuse(builder.owner, "SourceRanges", "%q is not a CIDR, such as 203.0.113.0/24", cidr)
 		}
 	}
 	policy := builder.choice("IPFamilyPolicy", p.IPFamilyPolicy, "SingleStack", "PreferDualStack", "RequireDualStack")
@@ -111,7 +119,7 @@ func (p Port) spec(builder objectBuilder, prop string, needsName bool) map[strin
 	target := builder.optionalPort(prop+".TargetPort", p.TargetPort)
 	if p.TargetPortName != "" {
 		if target != nil {
-			tf.Refuse(builder.owner, prop+".TargetPortName", "set TargetPort or TargetPortName, not both")
+			synth.Refuse(builder.owner, prop+".TargetPortName", "set TargetPort or TargetPortName, not both")
 		}
 		target = p.TargetPortName
 	}

@@ -9,8 +9,10 @@ import (
 	"github.com/aws/constructs-go/constructs/v10"
 	"github.com/hashicorp/terraform-cdk-go/cdktf"
 
+	"github.com/kubestatus/kubestatus/constructs/internal/check"
 	"github.com/kubestatus/kubestatus/constructs/internal/manifest"
-	"github.com/kubestatus/kubestatus/constructs/internal/tf"
+	"github.com/kubestatus/kubestatus/constructs/internal/synth"
+	"github.com/kubestatus/kubestatus/external/protocol"
 )
 
 // ManifestProps describes any object. One of YAML and Object is required.
@@ -35,28 +37,43 @@ type ManifestProps struct {
 //
 // Its accessors, such as [Status.Field] and [Status.Ip], are those of [Status]: see "go doc kube.Status".
 type Manifest struct {
+	constructs.Construct
 	Status
-	managed *managedObject
 }
 
 // NewManifest creates any object.
 func NewManifest(scope constructs.Construct, id string, props *ManifestProps) *Manifest {
-	m, p := &Manifest{}, tf.OrZero(props)
-	m.attach(m, scope, id)
+	m, p := &Manifest{}, check.OrZero(props)
+	m.attach(m, scope, id, &m.Construct)
 	m.addressOnlyIfAsked = true
 	object, err := p.object()
-	tf.Report(m, err)
-	m.create(m, object, p)
+	synth.Report(m, err)
+	m.create(object, p)
 	return m
 }
 
 // Resource returns the kubernetes_manifest, for overrides, imports and moves.
 func (m *Manifest) Resource() cdktf.TerraformResource { return m.managed.resource }
 
+// Name returns the object's name, with any override made so far. Using it neither waits nor orders anything.
+func (m *Manifest) Name() *string {
+	name, _ := m.managed.identity(protocol.KeyName)
+	return &name
+}
+
+// Namespace returns the object's namespace in the same way, or "" for a cluster-scoped kind.
+func (m *Manifest) Namespace() *string {
+	namespace, _ := m.managed.identity(protocol.KeyNamespace)
+	return &namespace
+}
+
+// ToString returns the construct's path.
+func (m *Manifest) ToString() *string { return m.Node().Path() }
+
 func (p ManifestProps) object() (object manifest.Object, err error) {
 	prop := "YAML"
 	switch {
-	case (p.YAML == "") == tf.IsNil(p.Object):
+	case (p.YAML == "") == check.IsNil(p.Object):
 		return nil, errors.New("YAML: set either YAML or Object")
 	case manifest.LooksLikePath(p.YAML):
 		return nil, fmt.Errorf("YAML: %q is a path; give the file's text, or use NewManifests with Files", p.YAML)
@@ -75,29 +92,29 @@ func (p ManifestProps) object() (object manifest.Object, err error) {
 	return object, object.CheckFields(func(path string) string { return prop + ": " + path })
 }
 
-// create adds the resource and its wait to self, the outermost construct. object is nil after a mistake.
-func (m *Manifest) create(self constructs.Construct, object manifest.Object, props ManifestProps) {
-	wait := m.addResource(self, object, props)
-	m.init(self, wait, m.managed)
+// create adds the resource and its wait. object is nil after a mistake.
+func (m *Manifest) create(object manifest.Object, props ManifestProps) {
+	warnOfBareNumbers(m.owner, props.Wait)
+	m.addResource(object, props)
+	m.declareBlocks()
 }
 
-// addResource returns the props of the object's wait.
-func (m *Manifest) addResource(self constructs.Construct, object manifest.Object, props ManifestProps) StatusProps {
+// addResource records the wait too, but gives it no blocks.
+func (m *Manifest) addResource(object manifest.Object, props ManifestProps) {
 	if object == nil {
 		object = manifest.Object{"apiVersion": "v1", "kind": "Invalid", "metadata": map[string]any{"name": "invalid"}}
 	}
 	object.Prune()
 	if err := object.Place(strings.TrimSpace(props.Namespace), props.ClusterScoped); err != nil {
-		tf.Refuse(self, "Namespace", "%v", err)
+		synth.Refuse(m.owner, "Namespace", "%v", err)
 	}
-	m.managed = newManagedObject(self, object, props)
-	return StatusProps{
+	m.managed = newManagedObject(m.owner, object, props)
+	m.record(StatusProps{
 		Cluster:    props.Cluster,
 		Kind:       object.Text("kind"),
 		APIVersion: object.Text("apiVersion"),
 		Namespace:  object.Text("metadata", "namespace"),
 		Name:       object.Text("metadata", "name"),
 		Wait:       props.Wait,
-		After:      []cdktf.ITerraformDependable{m.managed.resource},
-	}
+	})
 }

@@ -10,7 +10,10 @@ import (
 	"github.com/aws/constructs-go/constructs/v10"
 	"github.com/hashicorp/terraform-cdk-go/cdktf"
 
+	"github.com/kubestatus/kubestatus/constructs/internal/block"
+	"github.com/kubestatus/kubestatus/constructs/internal/check"
 	"github.com/kubestatus/kubestatus/constructs/internal/manifest"
+	"github.com/kubestatus/kubestatus/constructs/internal/synth"
 	"github.com/kubestatus/kubestatus/constructs/internal/tf"
 	"github.com/kubestatus/kubestatus/internal/kinds"
 )
@@ -43,33 +46,34 @@ type Manifests struct {
 	// incomplete is set if a mistake has cost an object.
 	incomplete bool
 	// created comes after all the objects, and is nil until something waits. done comes after the waits too.
-	created, done cdktf.TerraformResource
+	created, done *block.Block
 }
 
 // NewManifests creates every object in the files and the text. Each has an address in Terraform that depends on its
 // kind, namespace and name alone, so moving it to another file or place changes no plan.
 func NewManifests(scope constructs.Construct, id string, props *ManifestsProps) *Manifests {
-	m := &Manifests{props: tf.OrZero(props), objects: map[string]*Manifest{}}
-	constructs.NewConstruct_Override(m, scope, &id)
+	m := &Manifests{props: check.OrZero(props), objects: map[string]*Manifest{}}
+	synth.Attach(m, scope, id)
 	m.props.Cluster = clusterOf(m, m.props.Cluster)
-	m.props.DependsOn = tf.Dependencies(m, m.props.DependsOn)
+	m.props.DependsOn = block.Dependencies(m, m.props.DependsOn)
 	m.props.Wait.Ready = m.props.Wait.Ready || m.props.Ready
 	warnOfBareNumbers(m, m.props.Wait)
 	found, err := m.props.read()
-	tf.Report(m, err)
+	synth.Report(m, err)
 	m.incomplete = err != nil
 	origins := map[string]string{}
 	for _, each := range found {
 		each.PlaceAmong(found, strings.TrimSpace(m.props.Namespace), m.props.ClusterScoped)
 		id := m.idOf(each.Object)
 		if origins[id] != "" {
-			tf.Refuse(m, each.Where, "%s is also at %s", describe(each.Object), strings.TrimPrefix(origins[id], "Files: "))
+			synth.Refuse(m, each.Where, "%s is also at %s", describe(each.Object), strings.TrimPrefix(origins[id], "Files: "))
 			continue
 		}
 		origins[id] = each.Where
 		m.add(id, each)
 	}
-	m.done = tf.NewResource(m, "done", tf.Block{Type: "terraform_data", Attributes: map[string]any{"depends_on": tf.LazyAddresses(m.lastBlocks)}})
+	m.done = block.NewData(m, "done", block.Props{})
+	synth.Write(m, m.write)
 	return m
 }
 
@@ -103,51 +107,43 @@ func (m *Manifests) idOf(object manifest.Object) string {
 
 func (m *Manifests) add(id string, found manifest.Found) {
 	if err := found.CheckName(); err != nil {
-		tf.Refuse(m, found.Where, "%v", err)
+		synth.Refuse(m, found.Where, "%v", err)
 		m.incomplete = true
 		return
 	}
-	tf.Report(m, found.CheckFields(func(path string) string { return found.Where + ": " + path }))
+	synth.Report(m, found.CheckFields(func(path string) string { return found.Where + ": " + path }))
 	m.objects[id] = m.newObject(id, found.Object)
 }
 
 // newObject takes nil after a mistake.
 func (m *Manifests) newObject(id string, object manifest.Object) *Manifest {
 	own := &Manifest{}
-	own.attach(own, m, id)
-	own.addressOnlyIfAsked, own.onlyOrders = true, true
-	props := own.addResource(own, object, ManifestProps{
+	own.attach(own, m, id, &own.Construct)
+	own.addressOnlyIfAsked, own.app = true, m
+	own.addResource(object, ManifestProps{
 		Cluster: m.props.Cluster, ClusterScoped: object.Text("metadata", "namespace") == "", Wait: m.props.Wait, DependsOn: m.props.DependsOn,
 	})
-	own.initQuery(own, props)
-	addWait := func() {
-		props.After = append(props.After, m.afterAllObjects())
-		own.addBlocks(own, m.props.Cluster, props, own.managed)
-	}
-	own.values = &putOffBlocks{&own.Status, own.managed.resource, addWait}
 	if m.props.Wait.Ready && !object.IsReadyAtOnce() {
-		addWait()
+		own.declareBlocks()
 	}
 	return own
 }
 
-// afterAllObjects keeps waits from filling Terraform's slots while what their pods need is still to come.
-func (m *Manifests) afterAllObjects() cdktf.TerraformResource {
+// declareCreated is for the waits to follow, which keeps them from filling Terraform's slots while what their pods need
+// is still to come.
+func (m *Manifests) declareCreated() {
 	if m.created == nil {
-		m.created = tf.NewResource(m, "created", tf.Block{Type: "terraform_data", Attributes: map[string]any{
-			"depends_on": tf.LazyAddresses(func(bool) []string {
-				return mapped(m.sorted(), func(object *Manifest) string { return string(tf.ResourceRef(object.Resource())) })
-			}),
-		}})
+		m.created = block.NewData(m, "created", block.Props{})
 	}
-	return m.created
 }
 
-func (m *Manifests) lastBlocks(final bool) []string {
-	return slices.Concat(mapped(m.sorted(), func(object *Manifest) []string {
-		object.synthesized = object.synthesized || final
-		return object.lastAddresses()
-	})...)
+func (m *Manifests) write(out *synth.Output) {
+	for _, own := range m.sorted() {
+		m.done.Follow(out, own.lastBlocks()...)
+		if m.created != nil {
+			m.created.Follow(out, own.managed.resource.Block)
+		}
+	}
 }
 
 func (m *Manifests) sorted() []*Manifest {
@@ -169,12 +165,12 @@ func (m *Manifests) Object(kind, name string) *Manifest {
 	case len(matches) == 1:
 		return matches[0]
 	case len(matches) > 1:
-		tf.Refuse(m, call, "matches %s; write namespace/name, or the kind with its group", describeAll(matches))
+		synth.Refuse(m, call, "matches %s; write namespace/name, or the kind with its group", describeAll(matches))
 	case m.incomplete:
 	case len(ofKind) > 0:
-		tf.Refuse(m, call, "matches none of %s", describeAll(ofKind))
+		synth.Refuse(m, call, "matches none of %s", describeAll(ofKind))
 	default:
-		tf.Refuse(m, call, "matches none of %s", describeAll(m.sorted()))
+		synth.Refuse(m, call, "matches none of %s", describeAll(m.sorted()))
 	}
 	return m.newObject(fmt.Sprint("missing-", len(*m.Node().Children())), nil)
 }
@@ -186,9 +182,7 @@ func (m *Manifests) Objects() []*Manifest { return m.sorted() }
 func (m *Manifests) ToString() *string { return m.Node().Path() }
 
 // Fqn lets the construct stand in DependsOn.
-func (m *Manifests) Fqn() *string {
-	return tf.StandsFor(func() cdktf.TerraformElement { return m.done })
-}
+func (m *Manifests) Fqn() *string { return block.StandsFor(func() *block.Block { return m.done }) }
 
 func describeAll(objects []*Manifest) string {
 	const most = 10

@@ -24,7 +24,7 @@ func TestObjectsFollowTheirNamespace(t *testing.T) {
 		kube.NewManifest(stack, id, &kube.ManifestProps{Cluster: cluster, YAML: "{apiVersion: v1, kind: Namespace, metadata: {name: " + namespace + "}}"})
 	}
 	labtest.Equal(t, "depends_on", synthtest.JSON(stack).Get("resource.kubernetes_manifest.[literal,token,neither,shop].#.depends_on|@ugly").Raw,
-		`[["terraform_data.literal-data","kubernetes_manifest.shop"],["terraform_data.token-data","kubernetes_manifest.named"],["terraform_data.neither-data"]]`)
+		`[["kubernetes_manifest.shop","terraform_data.literal-data"],["kubernetes_manifest.named","terraform_data.token-data"],["terraform_data.neither-data"]]`)
 }
 
 func TestAddDependencyOrdersWithoutDeferringThePeek(t *testing.T) {

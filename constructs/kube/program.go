@@ -13,7 +13,7 @@ import (
 	"strings"
 	"sync"
 
-	"github.com/kubestatus/kubestatus/constructs/internal/tf"
+	"github.com/kubestatus/kubestatus/constructs/internal/synth"
 	"github.com/kubestatus/kubestatus/external/protocol"
 )
 
@@ -34,7 +34,7 @@ func (c *Cluster) provideProgram(ready, platform string) string {
 	if platform = canonicalPlatform(platform); platform != "" {
 		name += "-" + strings.ReplaceAll(platform, "/", "-")
 		if !slices.Contains(platforms, platform) {
-			tf.Refuse(c, "ProgramPlatform", "%q is not one of %s", platform, strings.Join(platforms, ", "))
+			synth.Refuse(c, "ProgramPlatform", "%q is not one of %s", platform, strings.Join(platforms, ", "))
 		}
 	}
 	platform = cmp.Or(platform, hostPlatform)

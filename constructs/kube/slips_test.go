@@ -63,8 +63,9 @@ func TestBareNumbersGetAWarning(t *testing.T) {
 	stack := cdktf.NewTerraformStack(app, new("test"))
 	kube.NewStatus(stack, "web", &kube.StatusProps{
 		Cluster: kube.NewCluster(stack, "cluster", &kube.ClusterProps{Program: "kubestatus"}), Kind: "svc", Name: "web",
-		Wait: kube.Wait{Timeout: 300, Settle: time.Millisecond, MoveTimeout: 60},
+		Wait: kube.Wait{Timeout: 300, MoveTimeout: 60},
 	})
+	kube.NewStatus(stack, "settled", &kube.StatusProps{Cluster: kube.NewCluster(stack, "own", &kube.ClusterProps{Program: "kubestatus"}), Kind: "svc", Name: "web", Wait: kube.Wait{Settle: time.Millisecond}})
 	app.Synth()
 	report, err := os.ReadFile(filepath.Join(out, "manifest.json"))
 	labtest.Must(t, err)

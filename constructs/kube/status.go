@@ -3,14 +3,14 @@ package kube
 import (
 	"maps"
 	"slices"
-	"strings"
 
 	"github.com/aws/constructs-go/constructs/v10"
 	jsiiruntime "github.com/aws/jsii-runtime-go/runtime"
 	"github.com/hashicorp/terraform-cdk-go/cdktf"
 
-	"github.com/kubestatus/kubestatus/constructs/internal/tf"
-	"github.com/kubestatus/kubestatus/external/protocol"
+	"github.com/kubestatus/kubestatus/constructs/internal/block"
+	"github.com/kubestatus/kubestatus/constructs/internal/check"
+	"github.com/kubestatus/kubestatus/constructs/internal/synth"
 )
 
 // StatusProps names an object that something else creates.
@@ -36,156 +36,87 @@ type StatusProps struct {
 // before the stack is synthesized.
 type Status struct {
 	constructs.Construct
-	query     query
-	addresses map[string]bool
+	// owner is the outermost construct around this one.
+	owner   constructs.Construct
+	cluster *Cluster
+	props   StatusProps
+	// given is the query of the props, and uses is what accessors have asked for since.
+	given    query
+	uses     []use
+	triggers map[string]any
 	// addressOnlyIfAsked turns off the program's default wait for a Service's address.
 	addressOnlyIfAsked bool
-	synthesized        bool
+	// managed is nil if something else creates the object, and app is nil unless it is one of a Manifests.
+	managed *managedObject
+	app     *Manifests
 
-	gate   cdktf.TerraformResource
-	read   cdktf.TerraformDataSource
-	values interface{ GetStringAttribute(key *string) *string }
-	// onlyOrders is set for an object of a Manifests until one of its values is used. Nothing can be destroyed by its
-	// failure, so that is left to the apply, in which another of the objects may mend it.
-	onlyOrders bool
+	// blocks is nil while an object of a Manifests needs no wait.
+	blocks      *blocks
+	synthesized bool
 }
 
 // NewStatus waits for an object that this stack does not create with a Manifest.
 func NewStatus(scope constructs.Construct, id string, props *StatusProps) *Status {
-	s := &Status{}
+	s, p := &Status{}, check.OrZero(props)
 	s.attach(s, scope, id)
-	s.init(s, tf.OrZero(props), nil)
+	warnOfBareNumbers(s, p.Wait)
+	s.record(p)
+	s.declareBlocks()
 	return s
 }
 
-// attach makes self, the outermost struct around s, a construct that works as a scope and in DependsOn.
-func (s *Status) attach(self, scope constructs.Construct, id string) {
+// attach makes owner a construct. outer has the Construct field of each struct between it and s, its own too.
+func (s *Status) attach(owner, scope constructs.Construct, id string, outer ...*constructs.Construct) {
 	// jsii cannot fill in the proxy of an embedded struct that has fields of its own.
 	jsiiruntime.InitJsiiProxy(&s.Construct)
-	constructs.NewConstruct_Override(self, scope, &id)
+	for _, field := range outer {
+		*field = s.Construct
+	}
+	s.owner = owner
+	synth.Attach(owner, scope, id)
+}
+
+// record notes what the props ask for, and leaves the rest to the synth.
+func (s *Status) record(props StatusProps) {
+	s.props, s.given, s.triggers = props, queryOf(s.owner, props), triggersOf(s.owner, props.Wait)
+	s.cluster = clusterOf(s.owner, props.Cluster)
+	if slices.ContainsFunc(props.After, func(after cdktf.ITerraformDependable) bool { return check.IsNil(after) }) {
+		synth.Refuse(s.owner, "After", "holds nil")
+		s.props.After = nil
+	}
+	synth.Write(s.owner, s.write)
+}
+
+// write is all that is decided about an object and its wait.
+func (s *Status) write(out *synth.Output) {
+	s.synthesized = s.synthesized || out.IsFinal
+	var sent *sentObject
+	if s.managed != nil {
+		sent = s.managed.write(out, s.blocks != nil)
+	}
+	asked := s.asked()
+	checked := asked.clone()
+	if sent != nil {
+		maps.Copy(checked.values, sent.overridden)
+	}
+	s.checkUses(checked)
+	if s.blocks != nil {
+		s.blocks.write(out, asked, sent)
+	}
 }
 
 // ToString returns the construct's path.
 func (s *Status) ToString() *string { return s.Node().Path() }
 
 // Fqn lets the construct stand in DependsOn, where it means "after the wait has held".
-func (s *Status) Fqn() *string { return tf.StandsFor(s.lastBlock) }
+func (s *Status) Fqn() *string {
+	return block.StandsFor(func() *block.Block { return s.lastBlocks()[0] })
+}
 
-// lastBlock is the gate, which brings the read with it: only a resource can put a dependent data source off until the apply.
-func (s *Status) lastBlock() cdktf.TerraformElement {
-	if putOff, ok := s.values.(*putOffBlocks); ok {
-		return putOff.meanwhile
+// lastBlocks end when the wait has held. The first is a resource.
+func (s *Status) lastBlocks() []*block.Block {
+	if s.blocks == nil {
+		return []*block.Block{s.managed.resource.Block}
 	}
-	return s.gate
-}
-
-func (s *Status) lastAddresses() []string {
-	addresses := []string{string(tf.ResourceRef(s.lastBlock().(cdktf.TerraformResource)))}
-	if s.read != nil {
-		addresses = append(addresses, string(tf.DataRef(s.read)))
-	}
-	return addresses
-}
-
-// init adds the wait to self, the outermost construct. manifest is nil if something else creates the object.
-func (s *Status) init(self constructs.Construct, props StatusProps, manifest *managedObject) {
-	warnOfBareNumbers(self, props.Wait)
-	s.initQuery(self, props)
-	s.addBlocks(self, clusterOf(self, props.Cluster), props, manifest)
-}
-
-func (s *Status) initQuery(self constructs.Construct, props StatusProps) {
-	s.addresses = map[string]bool{}
-	s.query = query{self, map[string]string{}, map[string]string{}}
-	s.query.set("Kind", protocol.KeyKind, props.Kind)
-	s.query.set("APIVersion", protocol.KeyAPIVersion, props.APIVersion)
-	s.query.set("Namespace", protocol.KeyNamespace, props.Namespace)
-	s.query.set("Name", protocol.KeyName, props.Name)
-	s.query.set("Selector", protocol.KeySelector, props.Selector)
-	s.query.addWait(props.Wait)
-	s.query.check()
-	if address := s.query.values[protocol.KeyAddress]; address != "" && !tf.HasToken(address) && !strings.EqualFold(address, string(protocol.AddressNone)) {
-		s.query.checkHasAddresses("Wait.Address")
-	}
-}
-
-// putOffBlocks stands in for the values of a wait until one is used, so that a wait that nobody needs is in no plan.
-type putOffBlocks struct {
-	status *Status
-	// meanwhile stands for the wait in DependsOn.
-	meanwhile cdktf.TerraformResource
-	add       func()
-}
-
-// GetStringAttribute adds the blocks, which replace p as the wait's values.
-func (p *putOffBlocks) GetStringAttribute(key *string) *string {
-	p.status.mustPrecedeSynth("an accessor")
-	p.add()
-	return p.status.values.GetStringAttribute(key)
-}
-
-// clusterOf returns a stand-in for a cluster that cannot be used, so that the other mistakes are found too.
-func clusterOf(self constructs.Construct, cluster *Cluster) *Cluster {
-	switch {
-	case cluster != nil && cluster.stack == nil:
-		// A stand-in already.
-	case cluster == nil:
-		tf.Refuse(self, "Cluster", "is required; make one with kube.NewCluster")
-	case cluster.stack != tf.StackOf(self):
-		tf.Refuse(self, "Cluster", "%s is in another stack; each stack needs its own", *cluster.Node().Path())
-	default:
-		return cluster
-	}
-	return &Cluster{}
-}
-
-// keys returns the query as it stands, without credentials.
-func (s *Status) keys(final bool) any {
-	s.synthesized = s.synthesized || final
-	keys := s.query.withAddresses(slices.Sorted(maps.Keys(s.addresses)))
-	switch {
-	case keys[protocol.KeyAddress] != "":
-	case keys[protocol.KeyAddressPath]+keys[protocol.KeyResolve]+keys[protocol.KeyProbe] != "":
-		// The program implies this too, but gates in users' state have hashed it.
-		keys[protocol.KeyAddress] = string(protocol.AddressAny)
-	case s.addressOnlyIfAsked:
-		keys[protocol.KeyAddress] = string(protocol.AddressNone)
-	}
-	return keys
-}
-
-func (s *Status) mustPrecedeSynth(accessor string) {
-	if s.synthesized {
-		panic(*s.Node().Path() + ": " + accessor + " was called after the stack was synthesized, so the wait cannot ask for its value; " +
-			"call it while the app is being built, not from a later stack's Aspect")
-	}
-}
-
-func (s *Status) wantAddress(accessor string, address protocol.Address) {
-	if s.addresses[string(address)] {
-		return
-	}
-	s.mustPrecedeSynth(accessor)
-	s.addresses[string(address)] = true
-	if strings.EqualFold(s.query.values[protocol.KeyAddress], string(protocol.AddressNone)) {
-		tf.Refuse(s.query.owner, "Wait.Address", "is none, but %s is used", accessor)
-	}
-	s.query.checkHasAddresses(accessor)
-}
-
-// wantField returns the field's name in the result.
-func (s *Status) wantField(accessor, path string) string {
-	q, name := s.query, s.query.fieldName(path)
-	field, match, fail := protocol.PrefixField+name, protocol.PrefixMatch+name, protocol.PrefixFail+name
-	switch {
-	case q.values[field] == "":
-		s.mustPrecedeSynth(accessor)
-		tf.Report(q.owner, tf.Required(accessor+"'s path", path))
-		q.set(accessor, field, strings.TrimSpace(path))
-		q.check(field, "")
-	case q.values[fail] != "" && q.values[match] == "":
-		s.mustPrecedeSynth(accessor)
-		q.set(accessor, match, "*")
-	}
-	return name
+	return []*block.Block{s.blocks.gate, s.blocks.read}
 }

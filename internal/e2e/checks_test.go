@@ -183,3 +183,23 @@ metadata: {name: web}, spec: {selector: {matchLabels: {a: b}}, template: {metada
 	labtest.Contains(t, withEnv(p, "KUBESTATUS_TIMEOUT=0").Fails("apply", "-auto-approve", "-var=image=2"), "web has no status for generation 3")
 	labtest.Equal(t, "what depends on the app", attributeOf(p, "announce", "output.value"), "1")
 }
+
+func TestOverriddenObjectIsTheOneAwaitedAndASecretsPatternIsHidden(t *testing.T) {
+	t.Parallel()
+	p, staging := labtest.NewProject(t), labtest.NewSpace(t)
+	p.Service("web", firstIP)
+	staging.Balance(lab.Outcome{Addresses: []string{secondIP}})
+	synth(t, p, func(stack cdktf.TerraformStack, cluster *kube.Cluster) {
+		lb := kube.NewLoadBalancer(stack, "web", &kube.LoadBalancerProps{
+			Cluster: cluster, Name: "web", Namespace: p.Name, Ports: []kube.Port{{Port: 443}},
+			Wait: kube.Wait{Fields: []kube.Field{{Path: "spec.type", Match: "Load|made-up-word"}}},
+		})
+		lb.Resource().AddOverride(new("manifest.metadata.namespace"), staging.Name)
+		lb.SecretField("spec.type")
+		output(stack, "ip", lb.Ip())
+	})
+	p.Init()
+	labtest.Lacks(t, p.Apply(), "made-up-word")
+	labtest.Equal(t, "ip", p.Output("ip").Str, secondIP)
+	p.MustBeSettled()
+}

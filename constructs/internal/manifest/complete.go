@@ -121,7 +121,7 @@ func (p part) encodeStringData(given tf.Expr) {
 	if p.members["data"] != nil {
 		data = tf.Exprf("merge(%s.data, %s)", given, data)
 	}
-	p.members["data"] = tf.Template(data)
+	p.members["data"] = tf.Encode(data)
 	delete(p.members, "stringData")
 	p.compute("data")
 	p.Changed, p.ReadsGiven = true, true

@@ -1,4 +1,4 @@
-package tf
+package synth
 
 import (
 	"fmt"
@@ -6,6 +6,9 @@ import (
 
 	"github.com/aws/constructs-go/constructs/v10"
 )
+
+// MainID is the id of the child that takes its parent's name in Terraform, as in kubernetes_manifest.lb.
+const MainID = "Default"
 
 // Claim is a construct's hold on something that two constructs of a stack cannot both have.
 type Claim struct {
@@ -18,46 +21,34 @@ type Claim struct {
 }
 
 type claimant struct {
-	owner  constructs.Construct
-	claims func() []Claim
+	owner  constructs.IConstruct
+	claims func(*Output) []Claim
 }
 
 // AddClaims fails the synth if a claim of owner's clashes with another. claims is called at synth, when the user's
 // overrides are known, and only if the stack has no other mistake.
-func AddClaims(owner constructs.Construct, claims func() []Claim) {
-	s := StackOf(owner)
+func (s *Stack) AddClaims(owner constructs.IConstruct, claims func(*Output) []Claim) {
 	s.claimants = append(s.claimants, claimant{owner, claims})
 }
 
-// claimAddress is needed because CDKTF drops an id's punctuation, and then merges blocks of one address in silence.
-func (s *Stack) claimAddress(element constructs.Construct, address func() string) {
-	s.claimants = append(s.claimants, claimant{element, func() []Claim {
-		address := address()
-		return []Claim{{
-			Key:     []string{"address", address},
-			Problem: "both are " + address + " in Terraform, which keeps only an id's letters, digits, - and _; change one id",
-		}}
-	}})
-}
-
 // clashes reports the first clash of each claimant.
-func (s *Stack) clashes() []string {
+func (s *Stack) clashes(out *Output) []string {
 	type holder struct {
-		owner constructs.Construct
+		owner constructs.IConstruct
 		share string
 	}
 	var problems []string
 	holders := map[string]holder{}
 	for _, c := range s.claimants {
 		reported := false
-		for _, claim := range c.claims() {
+		for _, claim := range c.claims(out) {
 			key := fmt.Sprintf("%q", claim.Key)
 			first, held := holders[key]
 			switch {
 			case !held:
 				holders[key] = holder{c.owner, claim.Share}
 			case !reported && (claim.Share == "" || claim.Share != first.share):
-				problems = append(problems, fmt.Sprintf("%s: clashes with %s: %s", pathOf(c.owner), pathOf(first.owner), claim.Problem))
+				problems = append(problems, fmt.Sprintf("%s: clashes with %s: %s", ownersPath(c.owner), ownersPath(first.owner), claim.Problem))
 				reported = true
 			}
 		}
@@ -65,7 +56,7 @@ func (s *Stack) clashes() []string {
 	return problems
 }
 
-// pathOf names a main block as its user knows it, by its parent.
-func pathOf(construct constructs.Construct) string {
-	return strings.TrimSuffix(*construct.Node().Path(), "/"+MainID)
+// ownersPath names a main block as its user knows it, by its parent.
+func ownersPath(construct constructs.IConstruct) string {
+	return strings.TrimSuffix(PathOf(construct), "/"+MainID)
 }

@@ -1,4 +1,4 @@
-// Package tf is the only code that touches CDKTF's overrides, escaping and required_providers.
+// Package tf spells values in Terraform's JSON syntax: our expressions, CDKTF's tokens, and users' text.
 //
 // A user's value and our own expression never share a string: the value goes into a local, and the expression names it.
 package tf
@@ -41,6 +41,11 @@ func NumberText(number float64) string {
 	return strconv.FormatFloat(number, 'f', -1, 64)
 }
 
+// TokenOf returns a string token for an expression.
+func TokenOf(expression Expr) string {
+	return *cdktf.Token_AsString(cdktf.Token_AsAny(Encode(expression)), nil)
+}
+
 // ReplaceTokens replaces each token in text.
 func ReplaceTokens(text string, replace func(token string) string) string {
 	return tokenPattern.ReplaceAllStringFunc(text, replace)
@@ -48,10 +53,11 @@ func ReplaceTokens(text string, replace func(token string) string) string {
 
 // ResolveTokens replaces each token in text with its Terraform expression.
 func ResolveTokens(scope constructs.Construct, text string) string {
-	return ReplaceTokens(text, func(token string) string { return fmt.Sprint(resolve(scope, token)) })
+	return ReplaceTokens(text, func(token string) string { return fmt.Sprint(Resolve(scope, token)) })
 }
 
-func resolve(scope constructs.Construct, value any) any {
+// Resolve replaces the tokens anywhere in a value.
+func Resolve(scope constructs.Construct, value any) any {
 	return cdktf.Tokenization_Resolve(value, &cdktf.ResolveOptions{Scope: scope, Resolver: cdktf.NewDefaultTokenResolver(cdktf.NewStringConcat())})
 }
 
@@ -66,9 +72,9 @@ func MapText(text string, change func(text string, beforeToken bool) string) str
 	return changed.String() + change(text[start:], false)
 }
 
-// escape keeps Terraform from reading ${ or %{ in text as a template. Its own $${ will not do, since a token may
+// Escape keeps Terraform from reading ${ or %{ in text as a template. Its own $${ will not do, since a token may
 // follow a $, so each run of $ and % before a brace or a token becomes a quoted string.
-func escape(text string) string {
+func Escape(text string) string {
 	quoted := func(run string) string { return `${"` + run + `"}` }
 	text = ReplaceTokens(text, func(token string) string {
 		if number, err := strconv.ParseFloat(token, 64); err == nil {
@@ -85,20 +91,17 @@ func escape(text string) string {
 	})
 }
 
-// Escape is for text that reaches CDKTF by another way than this package's blocks and locals.
-func Escape(text string) string { return escape(text) }
-
-// encode turns a Go value into what CDKTF must be given for Terraform to get that value.
-func encode(value any) any {
+// Encode turns a Go value into what CDKTF must be given for Terraform to get that value.
+func Encode(value any) any {
 	switch value := value.(type) {
 	case nil:
 		return "${null}"
 	case Expr:
 		return "${" + string(value) + "}"
 	case string:
-		return escape(value)
+		return Escape(value)
 	case *string:
-		return escape(*value)
+		return Escape(*value)
 	case json.Number:
 		return encodeNumber(value)
 	case *[]*string:
@@ -128,7 +131,7 @@ func encodeNumber(number json.Number) any {
 func encodeList[T any](items []T) []any {
 	encoded := make([]any, len(items))
 	for i, item := range items {
-		encoded[i] = encode(item)
+		encoded[i] = Encode(item)
 	}
 	return encoded
 }
@@ -136,7 +139,40 @@ func encodeList[T any](items []T) []any {
 func encodeMap[T any](members map[string]T) map[string]any {
 	encoded := make(map[string]any, len(members))
 	for name, member := range members {
-		encoded[escape(name)] = encode(member)
+		encoded[Escape(name)] = Encode(member)
 	}
 	return encoded
+}
+
+// IsLiteral reports whether an encoded value is a string, number or bool that Terraform will take as it stands.
+func IsLiteral(value any) bool {
+	switch value := value.(type) {
+	case string:
+		return !HasToken(value) && !strings.Contains(value, "${") && !strings.Contains(value, "%{")
+	case float64:
+		return !IsNumberToken(value)
+	case bool:
+		return true
+	}
+	return false
+}
+
+// Member returns what a path of names leads to in a decoded object, or nil.
+func Member(value any, path ...string) any {
+	for _, name := range path {
+		members, _ := value.(map[string]any)
+		value = members[name]
+	}
+	return value
+}
+
+// Child returns the object at a path of names, which it makes if something else is there.
+func Child(parent map[string]any, path ...string) map[string]any {
+	for _, name := range path {
+		if _, isObject := parent[name].(map[string]any); !isObject {
+			parent[name] = map[string]any{}
+		}
+		parent = parent[name].(map[string]any)
+	}
+	return parent
 }

@@ -1,4 +1,4 @@
-package tf_test
+package block_test
 
 import (
 	"os"
@@ -9,33 +9,36 @@ import (
 	"github.com/hashicorp/terraform-cdk-go/cdktf"
 	"github.com/tidwall/gjson"
 
+	"github.com/kubestatus/kubestatus/constructs/internal/block"
+	"github.com/kubestatus/kubestatus/constructs/internal/synth"
 	"github.com/kubestatus/kubestatus/constructs/internal/synthtest"
-	"github.com/kubestatus/kubestatus/constructs/internal/tf"
 	"github.com/kubestatus/kubestatus/internal/lab/labtest"
 )
 
-var data = tf.Block{Type: "terraform_data"}
+var data = block.Props{Type: "terraform_data"}
 
 func TestOneAddressTwiceIsRefused(t *testing.T) {
 	for address, add := range map[string]func(scope constructs.Construct, id string){
-		"terraform_data.ab":      func(scope constructs.Construct, id string) { tf.NewResource(scope, id, data) },
-		"data.external.ab":       func(scope constructs.Construct, id string) { tf.NewDataSource(scope, id, tf.Block{Type: "external"}) },
-		"local.ab":               func(scope constructs.Construct, id string) { tf.NewLocal(scope, id, 1) },
-		"provider.kubernetes.ab": func(scope constructs.Construct, id string) { tf.NewAliasedProvider(scope, id, "kubernetes", nil) },
+		"terraform_data.ab": func(scope constructs.Construct, id string) { block.NewResource(scope, id, data) },
+		"data.external.ab": func(scope constructs.Construct, id string) {
+			block.NewDataSource(scope, id, block.Props{Type: "external"})
+		},
+		"local.ab":               func(scope constructs.Construct, id string) { block.NewLocal(scope, id, 1) },
+		"provider.kubernetes.ab": func(scope constructs.Construct, id string) { block.NewAliasedProvider(scope, id, "kubernetes", nil) },
 	} {
 		stack := synthtest.NewStack()
 		add(stack, "a.b")
-		add(constructs.NewConstruct(stack, new("*.a.b")), tf.MainID)
+		add(constructs.NewConstruct(stack, new("*.a.b")), synth.MainID)
 		labtest.Contains(t, synthtest.Problems(stack), "test/*.a.b: clashes with test/a.b: both are "+address+" in Terraform")
 	}
 }
 
 func TestAnotherTypeOrLogicalIDIsAnotherAddress(t *testing.T) {
 	stack := synthtest.NewStack()
-	tf.NewResource(stack, "a.b", data)
-	tf.NewResource(stack, "a..b", tf.Block{Type: "null_resource"})
-	renamed := tf.NewResource(stack, "*.a.b", data)
-	tf.AddPreconditions(stack, renamed, []tf.Precondition{{Holds: "true"}})
+	block.NewResource(stack, "a.b", data)
+	block.NewResource(stack, "a..b", block.Props{Type: "null_resource"})
+	renamed := block.NewResource(stack, "*.a.b", data)
+	block.AddPreconditions(stack, renamed, []block.Precondition{{Holds: "true"}})
 	renamed.OverrideLogicalId(new("wildcard"))
 	labtest.Equal(t, "names", synthtest.JSON(stack).Get("resource.terraform_data.@keys").Raw, `["ab","wildcard"]`)
 }
@@ -60,10 +63,10 @@ func TestGuardsOutliveTheUsersLifecycle(t *testing.T) {
 		}, `["type","ttl"]`},
 	} {
 		stack := synthtest.NewStack()
-		tf.StackOf(stack)
-		resource := tf.NewResource(stack, "guarded", data)
-		tf.KeepFirst(stack, resource, "type", `"A"`, "kept")
-		tf.AddPreconditions(stack, resource, []tf.Precondition{{Holds: "true", Message: "guard"}})
+		synth.StackOf(stack)
+		resource := block.NewResource(stack, "guarded", data)
+		block.KeepFirst(stack, resource, "type", `"A"`, "kept")
+		block.AddPreconditions(stack, resource, []block.Precondition{{Holds: "true", Message: "guard"}})
 		c.change(resource)
 		lifecycle := synthtest.JSON(stack).Get("resource.terraform_data.guarded.lifecycle|@ugly")
 		labtest.Equal(t, name, lifecycle.Get("precondition.#.error_message").Raw, `["test: kept","test: guard","own"]`)
@@ -71,8 +74,8 @@ func TestGuardsOutliveTheUsersLifecycle(t *testing.T) {
 	}
 	for path, value := range map[string]any{"lifecycle": []any{map[string]any{}}, "lifecycle.precondition": own} {
 		stack := synthtest.NewStack()
-		resource := tf.NewResource(stack, "guarded", data)
-		tf.AddPreconditions(stack, resource, []tf.Precondition{{Holds: "true"}})
+		resource := block.NewResource(stack, "guarded", data)
+		block.AddPreconditions(stack, resource, []block.Precondition{{Holds: "true"}})
 		resource.AddOverride(&path, value)
 		labtest.Contains(t, synthtest.Problems(stack), "test/guarded: lifecycle: must be a map")
 	}
@@ -80,9 +83,9 @@ func TestGuardsOutliveTheUsersLifecycle(t *testing.T) {
 
 func TestAMovedResourceLeavesNoGuardsBehind(t *testing.T) {
 	stack := synthtest.NewStack()
-	old := tf.NewResource(stack, "old", data)
-	tf.AddPreconditions(stack, old, []tf.Precondition{{Holds: "true"}})
-	tf.NewResource(stack, "new", data)
+	old := block.NewResource(stack, "old", data)
+	block.AddPreconditions(stack, old, []block.Precondition{{Holds: "true"}})
+	block.NewResource(stack, "new", data)
 	old.MoveToId(new("terraform_data.new"))
 	labtest.Equal(t, "names", synthtest.JSON(stack).Get("resource.terraform_data.@keys").Raw, `["new"]`)
 }
@@ -90,14 +93,14 @@ func TestAMovedResourceLeavesNoGuardsBehind(t *testing.T) {
 func TestAddDependencyOrdersEveryBlockInside(t *testing.T) {
 	stack := synthtest.NewStack()
 	group := constructs.NewConstruct(stack, new("group"))
-	tf.NewResource(group, tf.MainID, data)
-	tf.NewLocal(group, "local", 1)
+	block.NewResource(group, synth.MainID, data)
+	block.NewLocal(group, "local", 1)
 	cdktf.NewTerraformOutput(group, new("output"), &cdktf.TerraformOutputConfig{Value: 1})
 	module := cdktf.NewTerraformHclModule(stack, new("module"), &cdktf.TerraformHclModuleConfig{Source: new("example/module/aws")})
 	dependent := constructs.NewConstruct(stack, new("dependent"))
-	own := tf.NewResource(dependent, tf.MainID, tf.Block{Type: "terraform_data", DependsOn: []cdktf.ITerraformDependable{tf.NewResource(stack, "named", data)}})
-	tf.NewDataSource(dependent, "read", tf.Block{Type: "external"})
-	tf.NewDataSource(dependent, "lookup", tf.Block{Type: "external", Unordered: true})
+	own := block.NewResource(dependent, synth.MainID, block.Props{Type: "terraform_data", DependsOn: []cdktf.ITerraformDependable{block.NewResource(stack, "named", data)}})
+	block.NewDataSource(dependent, "read", block.Props{Type: "external"})
+	block.NewDataSource(dependent, "lookup", block.Props{Type: "external", Unordered: true})
 	dependent.Node().AddDependency(group, module, own)
 	for path, want := range map[string]string{
 		"resource.terraform_data.dependent": `["module.module","terraform_data.group","terraform_data.named"]`,
@@ -111,9 +114,9 @@ func TestAddDependencyOrdersEveryBlockInside(t *testing.T) {
 
 func TestADependencyInAnotherStackOrdersTheStacks(t *testing.T) {
 	app := cdktf.Testing_App(nil)
-	first := tf.NewResource(cdktf.NewTerraformStack(app, new("first")), "r", data)
-	tf.NewResource(cdktf.NewTerraformStack(app, new("named")), "r", tf.Block{Type: "terraform_data", DependsOn: []cdktf.ITerraformDependable{first}})
-	tf.NewResource(cdktf.NewTerraformStack(app, new("added")), "r", data).Node().AddDependency(first)
+	first := block.NewResource(cdktf.NewTerraformStack(app, new("first")), "r", data)
+	block.NewResource(cdktf.NewTerraformStack(app, new("named")), "r", block.Props{Type: "terraform_data", DependsOn: []cdktf.ITerraformDependable{first}})
+	block.NewResource(cdktf.NewTerraformStack(app, new("added")), "r", data).Node().AddDependency(first)
 	app.Synth()
 	read := func(path ...string) gjson.Result {
 		content, err := os.ReadFile(filepath.Join(*app.Outdir(), filepath.Join(path...)))

@@ -1,4 +1,4 @@
-package tf
+package block
 
 import (
 	"cmp"
@@ -7,6 +7,9 @@ import (
 
 	"github.com/aws/constructs-go/constructs/v10"
 	"github.com/hashicorp/terraform-cdk-go/cdktf"
+
+	"github.com/kubestatus/kubestatus/constructs/internal/synth"
+	"github.com/kubestatus/kubestatus/constructs/internal/tf"
 )
 
 // leastVersions is what a stack requires of each provider unless its author says otherwise. The CDKTF CLI needs a
@@ -24,32 +27,30 @@ var leastVersions = map[string]string{
 // publishers has the providers that are not HashiCorp's.
 var publishers = map[string]string{"cloudflare": "cloudflare"}
 
-func requireProviderOf(scope constructs.Construct, blockType string) {
+// providers has the names of those that a stack's blocks require, and the paths of those that we have added.
+type providers struct {
+	stack         *synth.Stack
+	required, own map[string]bool
+}
+
+func (p *providers) require(blockType string) {
 	if name, _, _ := strings.Cut(blockType, "_"); leastVersions[name] != "" {
-		StackOf(scope).required[name] = true
+		p.required[name] = true
 	}
 }
 
-// requirements writes the required_providers entries that no provider of the user's writes.
-// The stack's own overrides are merged after it, and so win too.
-type requirements struct {
-	cdktf.TerraformElement
-	stack *Stack
-}
-
-// ToTerraform implements cdktf.TerraformElement.
-func (r *requirements) ToTerraform() any {
-	missing := maps.Clone(r.stack.required)
-	for _, provider := range *r.stack.stack.AllProviders() {
-		if !r.stack.ownProviders[*provider.Node().Path()] {
+// writeRequired writes the required_providers entries that no provider of the user's writes.
+func (p *providers) writeRequired(out *synth.Output) {
+	missing := maps.Clone(p.required)
+	for _, provider := range *p.stack.AllProviders() {
+		if !p.own[*provider.Node().Path()] {
 			delete(missing, *provider.TerraformResourceType())
 		}
 	}
-	entries := map[string]any{}
+	entries := tf.Child(out.Config, "terraform", "required_providers")
 	for name := range missing {
 		entries[name] = map[string]any{"source": cmp.Or(publishers[name], "hashicorp") + "/" + name, "version": leastVersions[name]}
 	}
-	return map[string]any{"terraform": map[string]any{"required_providers": entries}}
 }
 
 type aliasedProvider struct {
@@ -63,16 +64,15 @@ func (p *aliasedProvider) Alias() *string { return p.alias }
 // NewAliasedProvider adds a provider block whose alias comes from its path. It gives CDKTF no source and no version,
 // which would replace the user's.
 func NewAliasedProvider(scope constructs.Construct, id, name string, attributes map[string]any) cdktf.TerraformProvider {
-	provider := &aliasedProvider{}
+	n, provider := notesOf(scope), &aliasedProvider{}
 	cdktf.NewTerraformProvider_Override(provider, scope, &id, &cdktf.TerraformProviderConfig{
 		TerraformResourceType:      &name,
 		TerraformGeneratorMetadata: &cdktf.TerraformProviderGeneratorMetadata{ProviderName: &name},
 	})
 	provider.alias = provider.FriendlyUniqueId()
 	setAttributes(provider, attributes)
-	requireProviderOf(scope, name)
-	s := StackOf(scope)
-	s.ownProviders[*provider.Node().Path()] = true
-	s.claimAddress(provider, func() string { return "provider." + name + "." + *provider.alias })
+	n.require(name)
+	n.own[*provider.Node().Path()] = true
+	claimAddress(scope, provider, func() tf.Expr { return tf.Exprf("provider.%s.%s", name, *provider.alias) })
 	return provider
 }

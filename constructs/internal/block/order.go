@@ -1,4 +1,4 @@
-package tf
+package block
 
 import (
 	"slices"
@@ -6,6 +6,10 @@ import (
 
 	"github.com/aws/constructs-go/constructs/v10"
 	"github.com/hashicorp/terraform-cdk-go/cdktf"
+
+	"github.com/kubestatus/kubestatus/constructs/internal/check"
+	"github.com/kubestatus/kubestatus/constructs/internal/synth"
+	"github.com/kubestatus/kubestatus/constructs/internal/tf"
 )
 
 // Dependencies returns the part of dependsOn that a block in scope can name. Terraform cannot name anything in another
@@ -13,8 +17,8 @@ import (
 func Dependencies(scope constructs.Construct, dependsOn []cdktf.ITerraformDependable) []cdktf.ITerraformDependable {
 	var own []cdktf.ITerraformDependable
 	for _, dependency := range dependsOn {
-		if IsNil(dependency) {
-			Refuse(scope, "DependsOn", "holds nil")
+		if check.IsNil(dependency) {
+			synth.Refuse(scope, "DependsOn", "holds nil")
 		} else if construct, ok := dependency.(constructs.IConstruct); !ok || !followOtherStack(scope, construct) {
 			own = append(own, dependency)
 		}
@@ -24,7 +28,7 @@ func Dependencies(scope constructs.Construct, dependsOn []cdktf.ITerraformDepend
 
 // followOtherStack reports whether dependency is in another stack, and if so deploys scope's after it.
 func followOtherStack(scope, dependency constructs.IConstruct) bool {
-	own, other := cdktf.TerraformStack_Of(scope), cdktf.TerraformStack_Of(dependency)
+	own, other := synth.StackOf(scope), cdktf.TerraformStack_Of(dependency)
 	if own.Node() == other.Node() {
 		return false
 	}
@@ -32,34 +36,34 @@ func followOtherStack(scope, dependency constructs.IConstruct) bool {
 	return true
 }
 
-// declaredDependencies has the addresses that Node().AddDependency gave each construct. CDKTF itself ignores them.
-type declaredDependencies map[constructs.Node][]string
+// Follow puts the block after others at synth.
+func (b *Block) Follow(out *synth.Output, others ...*Block) {
+	for _, other := range others {
+		synth.Append(out.Block(b.Address()), "depends_on", string(other.Address()))
+	}
+}
 
-// of returns what was declared on the block and on each construct around it, up to its stack.
-func (d declaredDependencies) of(block *tracked) []string {
-	if block.unordered {
-		return nil
-	}
+// writeOrder writes what Node().AddDependency gave the block and each construct around it, which CDKTF itself ignores.
+func (b *Block) writeOrder(out *synth.Output, n *notes) {
 	var all []string
-	for _, scope := range *block.element.Node().Scopes() {
-		node := scope.Node()
-		if _, known := d[node]; !known {
-			d[node] = nil
+	for _, node := range b.nodes {
+		all = append(all, synth.Once(out, node, func() (addresses []string) {
 			for _, dependency := range *node.Dependencies() {
-				d[node] = append(d[node], addressesIn(dependency, scope, block.element)...)
+				addresses = append(addresses, addressesIn(dependency, *node.Path(), b.element)...)
 			}
-		}
-		all = append(all, d[node]...)
+			return addresses
+		})...)
 	}
-	slices.Sort(all)
-	return slices.Compact(all)
+	if slices.Sort(all); len(all) > 0 && b.body(out) != nil {
+		all = slices.Compact(all)
+		synth.Append(out.Block(b.Address()), "depends_on", append(all, n.companionsOf(all)...)...)
+	}
 }
 
 // addressesIn returns what stands for a dependency in block's depends_on. It leaves out the dependent's own parts,
 // which would make a cycle.
-func addressesIn(dependency, dependent constructs.IConstruct, block constructs.Construct) []string {
-	path := *dependency.Node().Path() + "/"
-	if strings.HasPrefix(path, *dependent.Node().Path()+"/") {
+func addressesIn(dependency constructs.IConstruct, dependentPath string, block constructs.Construct) []string {
+	if strings.HasPrefix(*dependency.Node().Path()+"/", dependentPath+"/") {
 		return nil
 	}
 	inStack := slices.ContainsFunc(*dependency.Node().Scopes(), func(scope constructs.IConstruct) bool { return *cdktf.TerraformStack_IsStack(scope) })
@@ -67,13 +71,17 @@ func addressesIn(dependency, dependent constructs.IConstruct, block constructs.C
 		return nil
 	}
 	if dependable, ok := dependency.(cdktf.ITerraformDependable); ok && canBeAwaited(dependency) {
-		return []string{bare(ResolveTokens(block, *dependable.Fqn()))}
+		return []string{addressIn(block, *dependable.Fqn())}
 	}
 	var addresses []string
 	for _, part := range *dependency.Node().Children() {
-		addresses = append(addresses, addressesIn(part, dependent, block)...)
+		addresses = append(addresses, addressesIn(part, dependentPath, block)...)
 	}
 	return addresses
+}
+
+func addressIn(scope constructs.Construct, fqn string) string {
+	return strings.TrimSuffix(strings.TrimPrefix(tf.ResolveTokens(scope, fqn), "${"), "}")
 }
 
 // canBeAwaited rules out the providers, outputs and so on that have an Fqn too.

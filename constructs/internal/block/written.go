@@ -1,4 +1,4 @@
-package tf
+package block
 
 import (
 	"encoding/json"
@@ -7,6 +7,9 @@ import (
 
 	"github.com/aws/constructs-go/constructs/v10"
 	"github.com/hashicorp/terraform-cdk-go/cdktf"
+
+	"github.com/kubestatus/kubestatus/constructs/internal/synth"
+	"github.com/kubestatus/kubestatus/constructs/internal/tf"
 )
 
 // Written is a resource as the synth will write it, with its user's overrides, for the keys of claims.
@@ -15,11 +18,16 @@ type Written struct {
 	body     map[string]any
 }
 
-// ReadBack must be called only at synth. It returns false if the resource may not exist: it has been moved, or has a
-// count or a for_each.
-func ReadBack(resource cdktf.TerraformResource) (Written, bool) {
-	body := track(resource, "resource", *resource.TerraformResourceType()).body()
-	return Written{resource, body}, body != nil && body["count"] == nil && body["for_each"] == nil
+// AddClaims fails the synth if a resource's claim clashes with another. One that may not exist claims nothing: it has
+// been moved, or has a count or a for_each.
+func AddClaims(owner constructs.Construct, resource cdktf.TerraformResource, claims func(Written) []synth.Claim) {
+	b := Of(resource)
+	synth.StackOf(owner).AddClaims(owner, func(out *synth.Output) []synth.Claim {
+		if body := b.body(out); body != nil && body["count"] == nil && body["for_each"] == nil {
+			return claims(Written{resource, body})
+		}
+		return nil
+	})
 }
 
 // Provider returns the resource's aliased provider, or "" for the stack's own.
@@ -32,7 +40,7 @@ func (w Written) Provider() string {
 
 // Spelling returns the Spelling of an attribute or of a member of one, or "" if it is not set.
 func (w Written) Spelling(path ...string) string {
-	return Spelling(w.resource, member(w.body, path...))
+	return Spelling(w.resource, tf.Member(w.body, path...))
 }
 
 var localRef = regexp.MustCompile(`\blocal\.[\w-]+`)
@@ -44,15 +52,15 @@ func Spelling(scope constructs.Construct, value any) string {
 		return ""
 	}
 	text, isText := value.(string)
-	if !isText || HasToken(text) {
-		resolved := resolve(scope, value)
+	if !isText || tf.HasToken(text) {
+		resolved := tf.Resolve(scope, value)
 		if text, isText = resolved.(string); !isText {
 			encoded, _ := json.Marshal(resolved)
 			text = string(encoded)
 		}
 	}
 	return localRef.ReplaceAllStringFunc(text, func(ref string) string {
-		if local, ours := StackOf(scope).locals[ref]; ours {
+		if local, ours := notesOf(scope).locals[ref]; ours {
 			return "(" + Spelling(scope, local) + ")"
 		}
 		return ref

@@ -1,10 +1,13 @@
-package tf
+// Package check has the checks that the props of every construct share.
+package check
 
 import (
 	"fmt"
 	"math"
 	"reflect"
 	"strings"
+
+	"github.com/kubestatus/kubestatus/constructs/internal/tf"
 )
 
 // Required returns an error that names prop if value is blank.
@@ -17,10 +20,10 @@ func Required(prop, value string) error {
 
 // InRange returns an error that names prop unless number is a token or a whole number from least to most.
 func InRange(prop string, number, least, most float64) error {
-	if IsNumberToken(number) || number >= least && number <= most && number == math.Trunc(number) {
+	if tf.IsNumberToken(number) || number >= least && number <= most && number == math.Trunc(number) {
 		return nil
 	}
-	return fmt.Errorf("%s: must be a whole number from %s to %s, not %s", prop, NumberText(least), NumberText(most), NumberText(number))
+	return fmt.Errorf("%s: must be a whole number from %s to %s, not %s", prop, tf.NumberText(least), tf.NumberText(most), tf.NumberText(number))
 }
 
 // Port returns an error that names prop unless number is a token or a port.
@@ -29,7 +32,7 @@ func Port(prop string, number float64) error { return InRange(prop, number, 1, m
 // Choice returns the choice that value is, in any letter case. A blank value and a token come back as they are.
 func Choice(prop, value string, choices ...string) (string, error) {
 	value = strings.TrimSpace(value)
-	if value == "" || HasToken(value) {
+	if value == "" || tf.HasToken(value) {
 		return value, nil
 	}
 	for _, choice := range choices {

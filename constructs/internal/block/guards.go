@@ -1,0 +1,50 @@
+package block
+
+import (
+	"github.com/aws/constructs-go/constructs/v10"
+	"github.com/hashicorp/terraform-cdk-go/cdktf"
+
+	"github.com/kubestatus/kubestatus/constructs/internal/synth"
+	"github.com/kubestatus/kubestatus/constructs/internal/tf"
+)
+
+// Precondition is something that must be true before a resource is created or changed.
+type Precondition struct {
+	Holds   tf.Expr
+	Message string
+}
+
+// AddPreconditions guards a resource, whatever lifecycle its user gives it. Each message starts with owner's path.
+func AddPreconditions(owner constructs.Construct, resource cdktf.TerraformResource, preconditions []Precondition) {
+	b, path := Of(resource), synth.PathOf(owner)
+	for _, precondition := range preconditions {
+		b.preconditions = append(b.preconditions, tf.Encode(map[string]any{
+			"condition": precondition.Holds, "error_message": path + ": " + precondition.Message,
+		}))
+	}
+}
+
+// KeepFirst makes a resource ignore later values of an attribute for which an unknown one would force a replacement.
+// If value does turn out to change, a precondition fails with that message.
+func KeepFirst(scope constructs.Construct, resource cdktf.TerraformResource, attribute string, value tf.Expr, message string) {
+	first := NewData(scope, "first-"+attribute, Props{Attributes: map[string]any{"input": value, "lifecycle.ignore_changes": []string{"input"}}})
+	AddPreconditions(scope, resource, []Precondition{{tf.Exprf("%s.input == (%s)", first.Address(), value), message}})
+	Of(resource).ignored = append(Of(resource).ignored, attribute)
+}
+
+// writeGuards leans on CDKTF to join its lists to the block's own, so that nothing a user sets can replace them.
+func (b *Block) writeGuards(out *synth.Output) {
+	if len(b.preconditions) == 0 || b.body(out) == nil {
+		return
+	}
+	lifecycle := b.body(out)["lifecycle"]
+	own, isMap := lifecycle.(map[string]any)
+	if _, isList := own["precondition"].([]any); lifecycle != nil && !isMap || own["precondition"] != nil && !isList {
+		synth.Refuse(b.element, "lifecycle", "must be a map, and its precondition a list, so that the guards can be added")
+	}
+	added := tf.Child(out.Block(b.Address()), "lifecycle")
+	synth.Append(added, "precondition", b.preconditions...)
+	if own["ignore_changes"] != "all" {
+		synth.Append(added, "ignore_changes", b.ignored...)
+	}
+}

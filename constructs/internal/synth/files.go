@@ -1,0 +1,41 @@
+package synth
+
+import (
+	"fmt"
+	"os"
+	"path/filepath"
+
+	"github.com/hashicorp/terraform-cdk-go/cdktf"
+)
+
+// AddFile has write put a file into the stack's folder at each real synth. cdktf.Testing_Synth writes none.
+func (s *Stack) AddFile(name string, write func(path string) error) {
+	if s.files == nil {
+		s.files = map[string]func(string) error{}
+		s.SetSynthesizer(&synthesizer{s.Synthesizer(), s})
+	}
+	s.files[name] = write
+}
+
+type synthesizer struct {
+	inner cdktf.IStackSynthesizer
+	stack *Stack
+}
+
+// Synthesize implements cdktf.IStackSynthesizer.
+func (s *synthesizer) Synthesize(session cdktf.ISynthesisSession) {
+	s.inner.Synthesize(session)
+	dir, err := filepath.Abs(filepath.Join(*session.Outdir(), *session.Manifest().ForStack(s.stack.TerraformStack).WorkingDirectory))
+	if err == nil {
+		err = os.MkdirAll(dir, 0o755)
+	}
+	for name, write := range s.stack.files {
+		if err == nil {
+			err = write(filepath.Join(dir, name))
+		}
+	}
+	if err != nil {
+		// A panic is how CDKTF reports every synth error in Go.
+		panic(fmt.Errorf("%s: %w", *s.stack.Node().Path(), err))
+	}
+}
