@@ -2,6 +2,7 @@ package lab
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"os"
 	"os/exec"
@@ -68,13 +69,11 @@ func (l *Lab) Env() []string {
 		prefixes := []string{"KUBE", "TF_", "TERRAFORM_", "CDKTF_", "DNS_UPDATE_", "AWS_", "GOOGLE_", "ARM_", "HELM_"}
 		return slices.ContainsFunc(prefixes, func(prefix string) bool { return strings.HasPrefix(entry, prefix) })
 	})
-	return append(env,
+	return append(slices.Concat(env, l.mirrorEnv("providers")),
 		"PATH="+searchPath(),
 		"KUBECONFIG="+l.Kubeconfig,
 		"KUBE_CONFIG_PATH="+l.Kubeconfig,
 		"KUBECACHEDIR="+l.file("kubectl"),
-		"TF_CLI_CONFIG_FILE="+l.file("terraformrc"),
-		"TF_CLI_ARGS_providers_lock=-fs-mirror="+l.file("providers"),
 		"TF_IN_AUTOMATION=1",
 		"CHECKPOINT_DISABLE=1",
 		"DISABLE_VERSION_CHECK=1",
@@ -84,39 +83,51 @@ func (l *Lab) Env() []string {
 	)
 }
 
-// configureTerraform makes one mirror of the pinned providers, under both Terraform's registry and OpenTofu's.
+// configureTerraform makes two mirrors of the pinned providers, each under both Terraform's registry and OpenTofu's.
+// One has the programs themselves, and the other has scripts that start them.
 func (l *Lab) configureTerraform(context.Context) error {
-	mirror := l.file("providers")
-	for _, plugins := range toolFolders("plugins") {
-		builds, _ := filepath.Glob(filepath.Join(plugins, "registry.terraform.io", "hashicorp", "*", "*", "*"))
-		for _, build := range builds {
-			version := filepath.Dir(build)
-			for _, registry := range []string{"registry.terraform.io", "registry.opentofu.org"} {
-				provider := filepath.Join(mirror, registry, "hashicorp", filepath.Base(filepath.Dir(version)))
-				if _, err := os.Stat(provider); err == nil {
-					continue // An earlier set has it.
-				}
-				if err := linkFiles(build, filepath.Join(provider, filepath.Base(version), filepath.Base(build))); err != nil {
-					return err
-				}
+	for mirror, place := range map[string]func(program, path string) error{"providers": os.Symlink, "provider-scripts": writeScript} {
+		for _, plugins := range toolFolders("plugins") {
+			if err := addToMirror(l.file(mirror), filepath.Join(plugins, "registry.terraform.io", "hashicorp"), place); err != nil {
+				return err
 			}
 		}
-	}
-	return writeFiles(l.Dir, map[string]string{
-		"terraformrc": fmt.Sprintf("provider_installation {\n  filesystem_mirror {\n    path = %q\n  }\n}\n", mirror),
-	})
-}
-
-// linkFiles links the files one by one, since OpenTofu takes no mirror whose folders are links.
-func linkFiles(from, to string) error {
-	if err := os.MkdirAll(to, 0o700); err != nil {
-		return err
-	}
-	files, err := os.ReadDir(from)
-	for _, file := range files {
-		if err := os.Symlink(filepath.Join(from, file.Name()), filepath.Join(to, file.Name())); err != nil {
+		settings := fmt.Sprintf("provider_installation {\n  filesystem_mirror {\n    path = %q\n  }\n}\n", l.file(mirror))
+		if err := writeFiles(l.Dir, map[string]string{mirror + ".tfrc": settings}); err != nil {
 			return err
 		}
 	}
-	return err
+	return nil
+}
+
+func (l *Lab) mirrorEnv(mirror string) []string {
+	return []string{"TF_CLI_CONFIG_FILE=" + l.file(mirror+".tfrc"), "TF_CLI_ARGS_providers_lock=-fs-mirror=" + l.file(mirror)}
+}
+
+// QuickEnv makes Terraform take much less time, and so is not for measuring it. Terraform hashes each provider's
+// package at every command, which is quick for a script, and it and its providers spend much of the rest collecting garbage.
+func (l *Lab) QuickEnv() []string { return append(l.mirrorEnv("provider-scripts"), "GOGC=400") }
+
+func writeScript(program, path string) error {
+	return os.WriteFile(path, fmt.Appendf(nil, "#!/bin/sh\nexec '%s' \"$@\"\n", strings.ReplaceAll(program, "'", `'\''`)), 0o700)
+}
+
+// addToMirror places the programs one by one, since OpenTofu takes no mirror whose folders are links.
+func addToMirror(mirror, providers string, place func(program, path string) error) error {
+	programs, _ := filepath.Glob(filepath.Join(providers, "*", "*", "*", "terraform-provider-*"))
+	for _, program := range programs {
+		relative, _ := filepath.Rel(providers, program)
+		name, _, _ := strings.Cut(relative, string(filepath.Separator))
+		for _, registry := range []string{"registry.terraform.io", "registry.opentofu.org"} {
+			folder := filepath.Join(mirror, registry, "hashicorp")
+			if _, err := os.Stat(filepath.Join(folder, name)); err == nil {
+				continue // An earlier set has it.
+			}
+			path := filepath.Join(folder, relative)
+			if err := errors.Join(os.MkdirAll(filepath.Dir(path), 0o700), place(program, path)); err != nil {
+				return err
+			}
+		}
+	}
+	return nil
 }

@@ -49,7 +49,7 @@ type Project struct {
 func NewProject(t testing.TB) *Project {
 	t.Helper()
 	s := NewSpace(t)
-	env := slices.Concat(s.Lab.DNS.Env(), lab.WithProgram(Program(t)), []string{"TF_VAR_namespace=" + s.Name})
+	env := slices.Concat(s.Lab.QuickEnv(), s.Lab.DNS.Env(), lab.WithProgram(Program(t)), []string{"TF_VAR_namespace=" + s.Name})
 	return &Project{s, t.TempDir(), "terraform", env}
 }
 
