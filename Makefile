@@ -8,33 +8,33 @@ export CHECKPOINT_DISABLE := 1
 .PHONY: demo unit test test-matrix lint bench dist tools
 
 demo: tools-core
-	go run ./internal/demo
+	go run ./dev/demo
 
 # -short skips the tests that start a lab. The two named here synthesize constructs, which needs Node.
 unit:
 	go test -short ./external/...
-	go test -short -skip='^(TestSynthOutput|TestStateAddresses)$$' ./internal/promises ./internal/kinds ./internal/plan
+	go test -short -skip='^(TestSynthOutput|TestStateAddresses)$$' ./dev/promises ./internal/kinds ./internal/plan
 
 # The tests mostly wait, so more of them run at once than there are cores. -short=false overrides GOFLAGS.
 # The service controller is compiled first, or each package that uses it would compile it at the same time.
 test: tools
 	go build -C $(SERVICE_CONTROLLER) -o /dev/null .
 	go test -short=false -count=1 -race -parallel=8 ./external/...
-	go test -short=false -count=1 -parallel=6 -timeout=30m . ./constructs/... ./internal/...
+	go test -short=false -count=1 -parallel=6 -timeout=30m . ./constructs/... ./internal/... ./dev/...
 
 test-matrix: test tools-oldest
-	LAB_OLDEST=1 go test -short=false -count=1 -parallel=6 -timeout=30m -p=1 ./external/cmd/... ./internal/lab ./internal/e2e
+	LAB_OLDEST=1 go test -short=false -count=1 -parallel=6 -timeout=30m -p=1 ./external/cmd/... ./internal/lab ./dev/e2e
 
 lint: tools-core tools-lint tools-workflows
 	go vet ./...
 	$(TOOLS)/lint/bin/golangci-lint run
 	cd $(SERVICE_CONTROLLER) && go vet ./... && $(TOOLS)/lint/bin/golangci-lint run
-	$(TOOLS)/core/bin/terraform fmt -check -diff -recursive modules examples internal/e2e/testdata/modules
+	$(TOOLS)/core/bin/terraform fmt -check -diff -recursive modules examples dev/e2e/testdata/modules
 	$(TOOLS)/lint/bin/tflint --chdir=modules --recursive
-	$(TOOLS)/workflows/bin/actionlint .github/workflows/*.yml internal/e2e/testdata/modules/*.yml
+	$(TOOLS)/workflows/bin/actionlint .github/workflows/*.yml dev/e2e/testdata/modules/*.yml
 
 bench: tools-core tools-test
-	go run ./internal/bench
+	go run ./dev/bench
 
 dist: tools-release
 	VERSION=$${VERSION:-$$(git describe --tags --always --dirty)} $(TOOLS)/release/bin/goreleaser release --snapshot --clean

@@ -10,7 +10,7 @@ import (
 	"github.com/tidwall/gjson"
 	"pgregory.net/rapid"
 
-	"github.com/kubestatus/kubestatus/internal/property"
+	"github.com/kubestatus/kubestatus/internal/lab/property"
 )
 
 const sample = `{

@@ -11,7 +11,7 @@ import (
 	"github.com/kubestatus/kubestatus/external/protocol"
 	"github.com/kubestatus/kubestatus/internal/kinds"
 	"github.com/kubestatus/kubestatus/internal/lab/labtest"
-	"github.com/kubestatus/kubestatus/internal/property"
+	"github.com/kubestatus/kubestatus/internal/lab/property"
 )
 
 const nlb = "k8s-web-0123456789-0123456789abcdef.elb.eu-west-1.amazonaws.com"

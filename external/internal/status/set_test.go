@@ -13,7 +13,7 @@ import (
 	"github.com/kubestatus/kubestatus/external/protocol"
 	"github.com/kubestatus/kubestatus/internal/kinds"
 	"github.com/kubestatus/kubestatus/internal/lab/labtest"
-	"github.com/kubestatus/kubestatus/internal/property"
+	"github.com/kubestatus/kubestatus/internal/lab/property"
 )
 
 func balancer(name, deleted string, addresses ...string) Object {

@@ -18,7 +18,7 @@ import (
 	"github.com/kubestatus/kubestatus/external/internal/explain"
 	"github.com/kubestatus/kubestatus/external/internal/verify"
 	"github.com/kubestatus/kubestatus/internal/lab/labtest"
-	"github.com/kubestatus/kubestatus/internal/property"
+	"github.com/kubestatus/kubestatus/internal/lab/property"
 )
 
 // A history costs microseconds, and the rare ones matter. -rapid.checks still wins.

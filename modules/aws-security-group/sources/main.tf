@@ -1,4 +1,4 @@
-# Generated from modules/sources by UPDATE_GOLDEN=1 go test ./internal/promises. DO NOT EDIT.
+# Generated from modules/sources by UPDATE_GOLDEN=1 go test ./dev/promises. DO NOT EDIT.
 
 # The guards follow constructs/firewall, and one table of tests holds the two together.
 

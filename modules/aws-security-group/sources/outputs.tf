@@ -1,4 +1,4 @@
-# Generated from modules/sources by UPDATE_GOLDEN=1 go test ./internal/promises. DO NOT EDIT.
+# Generated from modules/sources by UPDATE_GOLDEN=1 go test ./dev/promises. DO NOT EDIT.
 
 # These read the guard's input, because its output would be unknown in every plan that changes the list.
 

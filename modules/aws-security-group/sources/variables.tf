@@ -1,4 +1,4 @@
-# Generated from modules/sources by UPDATE_GOLDEN=1 go test ./internal/promises. DO NOT EDIT.
+# Generated from modules/sources by UPDATE_GOLDEN=1 go test ./dev/promises. DO NOT EDIT.
 
 variable "from" {
   description = "The IPs or CIDRs to admit, such as the cidrs output of a status module."

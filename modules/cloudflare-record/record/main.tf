@@ -1,4 +1,4 @@
-# Generated from modules/route53-record/record by UPDATE_GOLDEN=1 go test ./internal/promises. DO NOT EDIT.
+# Generated from modules/route53-record/record by UPDATE_GOLDEN=1 go test ./dev/promises. DO NOT EDIT.
 
 # What the record modules share: a record's name, type and values. The guards are in outputs.tf. Both follow
 # constructs/dns, and one table of tests holds the two together.

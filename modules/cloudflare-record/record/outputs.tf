@@ -1,4 +1,4 @@
-# Generated from modules/route53-record/record by UPDATE_GOLDEN=1 go test ./internal/promises. DO NOT EDIT.
+# Generated from modules/route53-record/record by UPDATE_GOLDEN=1 go test ./dev/promises. DO NOT EDIT.
 
 output "checked" {
   description = "The full name, the type that a resolver sees, and the IPs or the one host name. No name has a final dot."

@@ -50,7 +50,7 @@ output "ip" { value = local.ip }
 func (c waitCase) maker() (string, map[string]any) {
 	if c.helm {
 		return "helm_release", map[string]any{
-			"name": "web", "namespace": "${var.namespace}", "chart": filepath.Join(lab.Root(), "internal/e2e/testdata/web-chart"), "wait": false,
+			"name": "web", "namespace": "${var.namespace}", "chart": filepath.Join(lab.Root(), "dev/e2e/testdata/web-chart"), "wait": false,
 			"values": []string{`${yamlencode({scheme = var.scheme, image = "web:${var.chart}"})}`},
 		}
 	}

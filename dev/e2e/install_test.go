@@ -141,7 +141,7 @@ func TestReleaseArchive(t *testing.T) {
 func mustNeedOnlyTheArchive(t *testing.T, p *labtest.Project, url string) {
 	p.Env = append(p.Env, "PATH=", "KUBESTATUS_PROGRAM=")
 	p.Set("zone", zoneOf(p))
-	configuration := regexp.MustCompile(`https://\S+\.tar\.gz`).ReplaceAllString(labtest.ReadFile(t, "internal/e2e/testdata/modules/archive.tf"), url)
+	configuration := regexp.MustCompile(`https://\S+\.tar\.gz`).ReplaceAllString(labtest.ReadFile(t, "dev/e2e/testdata/modules/archive.tf"), url)
 	p.Service("web")
 
 	planner := withEnv(p)

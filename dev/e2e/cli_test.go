@@ -16,7 +16,7 @@ import (
 func TestDemo(t *testing.T) {
 	t.Parallel()
 	labtest.SkipIfShort(t)
-	demo := exec.Command("go", "run", "./internal/demo")
+	demo := exec.Command("go", "run", "./dev/demo")
 	demo.Dir = lab.Root()
 	printed, err := lab.Output(demo)
 	labtest.Must(t, err)

@@ -21,7 +21,7 @@ func TestModulesHoldCopiesOfWhatTheyShare(t *testing.T) {
 		"modules/route53-record/record": "modules/cloudflare-record/record",
 		"modules/sources":               "modules/aws-security-group/sources",
 	} {
-		header := "# Generated from " + original + " by UPDATE_GOLDEN=1 go test ./internal/promises. DO NOT EDIT.\n\n"
+		header := "# Generated from " + original + " by UPDATE_GOLDEN=1 go test ./dev/promises. DO NOT EDIT.\n\n"
 		for _, path := range files(original) {
 			text, err := os.ReadFile(path)
 			labtest.Must(t, err)

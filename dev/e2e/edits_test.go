@@ -18,7 +18,7 @@ import (
 	"github.com/kubestatus/kubestatus/constructs/kube"
 	"github.com/kubestatus/kubestatus/internal/lab"
 	"github.com/kubestatus/kubestatus/internal/lab/labtest"
-	"github.com/kubestatus/kubestatus/internal/property"
+	"github.com/kubestatus/kubestatus/internal/lab/property"
 )
 
 // someOf draws up to three of the items in any order, so that two draws differ by additions, removals and moves.

@@ -24,7 +24,7 @@ func TestManifestsDeployAWholeApp(t *testing.T) {
 	// The app creates this namespace itself, in the last of its files.
 	shop := p.Name + "-shop"
 	t.Cleanup(p.Lab.Balance(shop, late(firstIP)))
-	labtest.WriteFile(t, p.Dir, "k8s/app.yaml", labtest.ReadFile(t, "internal/e2e/testdata/k8s/app.yaml"))
+	labtest.WriteFile(t, p.Dir, "k8s/app.yaml", labtest.ReadFile(t, "dev/e2e/testdata/k8s/app.yaml"))
 	labtest.WriteFile(t, p.Dir, "k8s/namespace.yaml", "{apiVersion: v1, kind: Namespace, metadata: {name: "+shop+"}}")
 	// The stand-in for the pods needs the ConfigMap, and is slower than the balancer.
 	t.Cleanup(p.Lab.Control(shop, 3*time.Second, []lab.Kind{{APIVersion: "v1", Name: "ConfigMap", Plural: "configmaps"}}, func(lab.Kind, gjson.Result) error {

@@ -80,7 +80,7 @@ func generatedPassword(t *testing.T, p *labtest.Project) func() {
 func destroyInOrder(t *testing.T, p *labtest.Project) func() {
 	aws, home := cloud.NewAWS(t, p.Lab), t.TempDir()
 	p.Env = slices.Concat(p.Env, aws.Env(), []string{"HELM_CACHE_HOME=" + home, "HELM_CONFIG_HOME=" + home, "HELM_DATA_HOME=" + home})
-	input(p, "chart", filepath.Join(lab.Root(), "internal", "e2e", "testdata", "chart"))
+	input(p, "chart", filepath.Join(lab.Root(), "dev", "e2e", "testdata", "chart"))
 	p.ServiceController(5 * time.Second)
 	return func() {
 		printed := p.Terraform("destroy", "-auto-approve")

@@ -28,7 +28,7 @@ func useModules(t *testing.T, p *labtest.Project) {
 func useModulesIn(t *testing.T, p *labtest.Project, file string) {
 	t.Helper()
 	useModules(t, p)
-	p.Write("main.tf", strings.ReplaceAll(labtest.ReadFile(t, "internal/e2e/testdata/modules/"+file), "git::https://"+modulePath+"//", "./"))
+	p.Write("main.tf", strings.ReplaceAll(labtest.ReadFile(t, "dev/e2e/testdata/modules/"+file), "git::https://"+modulePath+"//", "./"))
 }
 
 // changesTo returns the changes to the resources named "this", which are the records and the groups, by their module.

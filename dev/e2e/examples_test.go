@@ -115,7 +115,7 @@ func helmController(t *testing.T, p *labtest.Project) func() {
 	mock, home := cloud.NewMock(t, p.Lab), t.TempDir()
 	p.Env = slices.Concat(p.Env, mock.Env(), []string{"HELM_CACHE_HOME=" + home, "HELM_CONFIG_HOME=" + home, "HELM_DATA_HOME=" + home})
 	input(p, "managed_zone", "lab")
-	input(p, "chart", filepath.Join(lab.Root(), "internal", "e2e", "testdata", "chart"))
+	input(p, "chart", filepath.Join(lab.Root(), "dev", "e2e", "testdata", "chart"))
 	p.Balance(late(firstIP))
 	return func() { sent(t, mock, [][3]string{{"/*." + zoneOf(p) + "./A", "rrdatas", `["192.0.2.10"]`}}) }
 }

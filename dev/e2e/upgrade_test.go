@@ -67,7 +67,7 @@ func TestUpgradeFromEachRelease(t *testing.T) {
 
 func upgradeFrom(t *testing.T, commit string) {
 	t.Parallel()
-	const appFolder = "internal/e2e/testdata/upgrade"
+	const appFolder = "dev/e2e/testdata/upgrade"
 	release, bin := t.TempDir(), t.TempDir()
 	runIn(t, lab.Root(), "sh", "-c", `git archive "$0" | tar -x -C "$1"`, commit, release)
 	labtest.WriteFile(t, release, appFolder+"/main.go", labtest.ReadFile(t, appFolder+"/main.go"))
