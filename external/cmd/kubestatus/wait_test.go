@@ -50,7 +50,7 @@ func TestCommandLineKeepsItsPromise(t *testing.T) {
 			lines = append(lines, fmt.Sprintf("%s --%s -%s %s %q", command.Name(), flag.Name, flag.Shorthand, flag.Value.Type(), flag.DefValue))
 		})
 	}
-	labtest.Promised(t, filepath.Join(lab.Root(), "internal", "promises", "testdata", "command-line.txt"), lines)
+	labtest.Promised(t, filepath.Join(lab.Root(), "dev", "promises", "testdata", "command-line.txt"), lines)
 }
 
 func TestLiveLineIsRedrawnAndCleared(t *testing.T) {
