@@ -179,7 +179,7 @@ func (b *blocks) gateNotes() tf.Expr {
 
 func (b *blocks) writeRead(out *synth.Output, query tf.Expr, failsThePlan bool) {
 	gateIsNew, check := b.isNew(b.gate), tf.Exprf("jsonencode({%s = %s})", plan.KeyCheck, b.peeked(plan.ResultCheck))
-	afterNewGate := tf.Exprf("key != %q", protocol.KeySettle)
+	afterNewGate := tf.Exprf("key != %q && key != %q", protocol.KeySettle, protocol.KeyMoveTimeout)
 	notes := tf.Exprf("{for key in [%q] : key => sensitive(%s) if !%s}", plan.KeyNotes, check, gateIsNew)
 	if b.wait.props.Wait.NoProvisioner {
 		afterNewGate, notes = "true", tf.Exprf("{%s = sensitive(%s ? jsonencode(%s) : %s)}", plan.KeyNotes, gateIsNew, b.gateNotes(), check)
