@@ -33,7 +33,7 @@ func attributeOf(p *labtest.Project, resource, path string) string {
 }
 
 func TestCheckAfterAHelmUpgrade(t *testing.T) {
-	waitCase{helm: true}.run(t, func(t *testing.T, p *labtest.Project) {
+	waitCase{helm: true, everyPairing: true}.run(t, func(t *testing.T, p *labtest.Project) {
 		addresses := make(chan string, 2)
 		addresses <- firstIP
 		addresses <- thirdIP
@@ -56,7 +56,7 @@ func TestCheckAfterAHelmUpgrade(t *testing.T) {
 		rule := attributeOf(p, "rule", "id")
 		p.Set("scheme", "internal")
 		movesOnceWatched(t, p, secondIP)
-		labtest.Contains(t, p.Fails("apply", "-auto-approve"), fmt.Sprintf("Its IPs changed from [%q] to [%q].", firstIP, secondIP), "Apply again", "triggers")
+		labtest.Contains(t, p.Fails("apply", "-auto-approve"), fmt.Sprintf("Its IPs changed from [%q] to [%q].", firstIP, secondIP), "Apply again", "put what you changed in triggers")
 		labtest.Equal(t, "the rule after a move", attributeOf(p, "rule", "id"), rule)
 
 		labtest.Contains(t, p.Fails("apply", "-auto-approve", "-replace=helm_release.chart"), fmt.Sprintf("from [%q] to [%q].", secondIP, thirdIP))
@@ -153,7 +153,7 @@ resource "kubernetes_manifest" "settings" {
   computed_fields = ["data"]
 }`)
 		p.Balance(lab.Outcome{Addresses: []string{firstIP}})
-		p.Init()
+		p.InitAndKeepProviders()
 		p.Apply()
 		labtest.Equal(t, "a harmless edit, which is unknown", p.Plan("-var=tier=b"), labtest.Changes{"kubernetes_service_v1.web": "update", "terraform_data.tier": "update"})
 		labtest.Equal(t, "the rule at a replacement", p.Plan("-replace=kubernetes_service_v1.web")["terraform_data.rule"], "replace")
@@ -176,7 +176,7 @@ metadata: {name: web}, spec: {selector: {matchLabels: {a: b}}, template: {metada
 		newResource(stack, "terraform_data", "announce", map[string]any{"input": "${var.image}"}, app)
 	})
 	t.Cleanup(p.Lab.Control(p.Name, 0, []lab.Kind{lab.Deployment}, func(lab.Kind, gjson.Result) error { return rollOut(p) }))
-	p.Init()
+	p.InitAndKeepProviders()
 	p.Apply()
 	p.Object(lab.Deployment, "web").Patch(`{"spec": {"template": {"spec": {"containers": [{"name": "web", "image": "drifted:1"}]}}}}`)
 	labtest.Must(t, rollOut(p))
@@ -198,7 +198,7 @@ func TestOverriddenObjectIsTheOneAwaitedAndASecretsPatternIsHidden(t *testing.T)
 		lb.SecretField("spec.type")
 		output(stack, "ip", lb.Ip())
 	})
-	p.Init()
+	p.InitAndKeepProviders()
 	labtest.Lacks(t, p.Apply(), "made-up-word")
 	labtest.Equal(t, "ip", p.Output("ip").Str, secondIP)
 	p.MustBeSettled()

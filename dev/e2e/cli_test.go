@@ -33,7 +33,7 @@ func TestCDKTerrainDeploysWithOpenTofu(t *testing.T) {
 	p.Dir = lab.Root()
 	p.Env = append(p.Env, "TERRAFORM_BINARY_NAME=tofu", "DEMO_NAMESPACE="+p.Name, "DEMO_ZONE="+zoneOf(p),
 		"TF_CLI_ARGS_init=-backend-config=path="+filepath.Join(out, "state"))
-	labtest.Contains(t, p.Run("cdktn", "deploy", "--auto-approve", "--output", filepath.Join(out, "cdktf.out")), "OpenTofu")
+	labtest.Contains(t, p.Run("cdktn", "deploy", "--auto-approve", "--output", filepath.Join(out, "cdktf.out")), "OpenTofu has been successfully initialized")
 	labtest.Equal(t, "the record", lookUp(t, p, "A"), []string{firstIP})
 }
 

@@ -130,7 +130,7 @@ func applyWithRealControllers(t *testing.T, configure func(p *labtest.Project, p
 	backend := &slowBackend{requests: map[string]int{}}
 	p.ServiceController(2 * time.Second)
 	configure(p, p.Traefik(backend))
-	p.Init()
+	p.InitAndKeepProviders()
 	printed := p.Apply()
 	labtest.Equal(t, "addresses", labtest.Strings(p.Output("ips")), []string{lab.CloudPublicIP, lab.TraefikIP, lab.TraefikIP})
 	labtest.Contains(t, printed, "Ingress "+p.Name+"/web does not pass the probe", "Gateway "+p.Name+"/web does not pass the probe")

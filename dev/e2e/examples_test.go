@@ -87,12 +87,15 @@ func TestExamples(t *testing.T) {
 			} else {
 				useExample(t, p, folder)
 			}
-			p.Init()
+			p.InitAndKeepProviders()
 			p.Apply()
 			p.MustBeSettled()
 			check()
-			p.Destroy()
-			labtest.Equal(t, "resources after destroy", p.State().Get("resources.#").Int(), 0)
+			// An example's check may have destroyed it.
+			if p.State().Get("resources.#").Int() > 0 {
+				p.Destroy()
+			}
+			labtest.Equal(t, "resources after destroy", p.State().Get("resources").Raw, "[]")
 		})
 	}
 }
@@ -211,7 +214,7 @@ func TestMigrationKeepsTheBalancer(t *testing.T) {
 			var uids []string
 			for _, folder := range []string{before, after} {
 				useExample(t, p, "migrating/"+folder)
-				p.Init()
+				p.InitAndKeepProviders()
 				p.Apply()
 				labtest.Equal(t, folder+"'s output", p.Output("ip").Str, firstIP)
 				uids = append(uids, p.Object(lab.Service, "web").Get().Get("metadata.uid").Str)

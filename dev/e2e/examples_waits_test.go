@@ -42,17 +42,20 @@ func nodesFirewall(t *testing.T, p *labtest.Project) func() {
 
 func rolloutBeforeDNS(t *testing.T, p *labtest.Project) func() {
 	p.Balance(lab.Outcome{Addresses: []string{firstIP}})
-	var cameEarly atomic.Bool
+	var rolloutCameFirst atomic.Bool
 	t.Cleanup(p.Lab.Control(p.Name, 4*time.Second, []lab.Kind{lab.Deployment}, func(kind lab.Kind, _ gjson.Result) error {
-		values, _ := p.Lab.DNS.Lookup("www."+zoneOf(p), "A")
-		cameEarly.Store(len(values) > 0)
-		_, err := p.Lab.Call(http.MethodPatch, kind.Collection(p.Name)+"/web/status",
+		values, err := p.Lab.DNS.Lookup("www."+zoneOf(p), "A")
+		if err != nil {
+			return err
+		}
+		rolloutCameFirst.Store(len(values) == 0)
+		_, err = p.Lab.Call(http.MethodPatch, kind.Collection(p.Name)+"/web/status",
 			`{"status": {"observedGeneration": 1, "replicas": 2, "updatedReplicas": 2, "readyReplicas": 2, "availableReplicas": 2}}`)
 		return err
 	}))
 	return func() {
 		labtest.Equal(t, "the record", lookUp(t, p, "A"), []string{firstIP})
-		labtest.Equal(t, "it came before the rollout", cameEarly.Load(), false)
+		labtest.Equal(t, "the rollout came before it", rolloutCameFirst.Load(), true)
 	}
 }
 
@@ -84,7 +87,9 @@ func destroyInOrder(t *testing.T, p *labtest.Project) func() {
 	p.ServiceController(5 * time.Second)
 	return func() {
 		printed := p.Terraform("destroy", "-auto-approve")
-		beforeNetwork, _, _ := strings.Cut(printed, "aws_vpc.main: Destroying")
+		const network = "aws_vpc.main: Destroying"
+		labtest.Contains(t, printed, network)
+		beforeNetwork, _, _ := strings.Cut(printed, network)
 		labtest.Contains(t, beforeNetwork, "is still being deleted (held by finalizers service.kubernetes.io/load-balancer-cleanup)", "Ready after")
 	}
 }

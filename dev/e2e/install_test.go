@@ -70,7 +70,7 @@ func mustApplyModule(t *testing.T, p *labtest.Project, bin, source string) {
 	p.Env = append(p.Env, lab.WithProgram(filepath.Join(bin, "kubestatus"))...)
 	p.Balance(late(firstIP))
 	p.Write("main.tf", strings.ReplaceAll(labtest.ReadFile(t, "examples/migrating/manifest-after/main.tf"), "../../../modules/status", source))
-	p.Init()
+	p.InitAndKeepProviders()
 	p.Apply()
 	labtest.Equal(t, "ip", p.Output("ip").Str, firstIP)
 }

@@ -69,7 +69,7 @@ func TestFailedWaitHarmsNothing(t *testing.T) {
 			p := labtest.NewProject(t)
 			p.Balance(lab.Outcome{Warning: "quota IN_USE_ADDRESSES exceeded"})
 			synth(t, p, recordStack(p, kube.Wait{Timeout: 3 * time.Second, NoProvisioner: noProvisioner}))
-			p.Init()
+			p.InitAndKeepProviders()
 			printed := p.Fails("apply", "-auto-approve")
 			labtest.Contains(t, printed, "has no IPv4 address after 3s", "SyncLoadBalancerFailed", "quota IN_USE_ADDRESSES exceeded")
 			if noProvisioner {
@@ -94,7 +94,7 @@ func TestLostAddressDoesNotBlockDestroy(t *testing.T) {
 	p := labtest.NewProject(t)
 	p.Balance(late(firstIP))
 	synth(t, p, recordStack(p, kube.Wait{Settle: time.Second}))
-	p.Init()
+	p.InitAndKeepProviders()
 	p.Apply()
 	synth(t, p, recordStack(p, kube.Wait{Settle: time.Second, Timeout: time.Hour}))
 	p.MustBeSettled()

@@ -48,7 +48,7 @@ func TestModuleUnderForEach(t *testing.T) {
 	forEachBinary(t, func(t *testing.T, p *labtest.Project) {
 		p.Balance(late(firstIP))
 		useHCL(p, twoServices)
-		p.Init()
+		p.InitAndKeepProviders()
 		labtest.Lacks(t, p.Apply(), "subject", "output suppressed")
 		labtest.Equal(t, "a", p.Output("a").Str, firstIP)
 		labtest.Equal(t, "another timeout and credential", p.Plan("-var=timeout=1h", "-var=token=admin"), nil)
@@ -71,7 +71,7 @@ func TestModuleWithoutProvisioner(t *testing.T) {
 	p := labtest.NewProject(t)
 	useHCL(p, twoServices)
 	p.Set("provisioner", "false")
-	p.Init()
+	p.InitAndKeepProviders()
 	printed := p.Fails("apply", "-auto-approve", "-var=timeout=1s")
 	labtest.Contains(t, printed, "has no IP address after 1s")
 	labtest.Lacks(t, printed, "local-exec")
@@ -151,7 +151,7 @@ module "web" {
 }
 output "ip" { value = module.web.ip }
 `)
-	p.Init()
+	p.InitAndKeepProviders()
 	labtest.Lacks(t, p.Apply(), "subject", "output suppressed")
 	labtest.Equal(t, "ip", p.Output("ip").Str, firstIP)
 	p.MustBeSettled()

@@ -68,7 +68,7 @@ func TestAWSModules(t *testing.T) {
 		labtest.Equal(t, "rules of both families", aws.Ingress(p.Output("groups").Get("1").Str), append(udp, "udp 53-54 "+ipv6+"/128"))
 	}
 	useModulesIn(t, p, "aws.tf")
-	p.Init()
+	p.InitAndKeepProviders()
 	p.Apply()
 	check(firstIP, "CNAME", firstIP)
 	labtest.Equal(t, "fqdn", p.Output("fqdn").Str, "www.example.com")

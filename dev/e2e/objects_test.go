@@ -63,7 +63,7 @@ func TestServerTakesEveryPropAndManifest(t *testing.T) {
 			kube.NewManifest(stack, name, props)
 		}
 	})
-	p.Init()
+	p.InitAndKeepProviders()
 	p.Apply()
 	labtest.Equal(t, "accessors", p.Output("all").Value(), gjson.Parse(`{
 		"address": "192.0.2.10", "ip": "192.0.2.10", "ips": ["192.0.2.10", "2001:db8::10"], "cidrs": ["192.0.2.10/32", "2001:db8::10/128"],

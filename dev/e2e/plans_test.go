@@ -23,7 +23,7 @@ func withEnv(p *labtest.Project, env ...string) *labtest.Project {
 func withExpiredToken(p *labtest.Project) *labtest.Project { return withEnv(p, "KUBE_TOKEN=expired") }
 
 func TestUnreadableClusterFailsThePlanButNotTheDestroy(t *testing.T) {
-	waitCase{}.run(t, func(t *testing.T, p *labtest.Project) {
+	waitCase{everyPairing: true}.run(t, func(t *testing.T, p *labtest.Project) {
 		p.Service("web", firstIP)
 		p.Apply()
 		before := len(p.Requests())
@@ -89,12 +89,9 @@ func TestProbeNeverDelaysAPlanOrADestroy(t *testing.T) {
 	t.Cleanup(server.Close)
 	t.Parallel()
 	c := waitCase{managed: true, noProvisioner: true, probe: server.URL}
-	for _, write := range []func(*testing.T, *labtest.Project){c.writeHCL, c.writeStack} {
-		p := labtest.NewProject(t)
+	for _, pair := range pairingsFor(t) {
+		p := c.project(t, pair)
 		p.Balance(late(firstIP))
-		p.Write("shared.tf", sharedHCL)
-		write(t, p)
-		p.Init()
 		healthy.Store(true)
 		p.Apply()
 		labtest.Equal(t, "an edit that cannot move the address", p.Plan("-var=owner=b")["terraform_data.rule"], "replace")
@@ -114,12 +111,9 @@ func TestReadProbesAgainAfterTheGate(t *testing.T) {
 	}))
 	t.Cleanup(server.Close)
 	c := waitCase{probe: server.URL}
-	for _, write := range []func(*testing.T, *labtest.Project){c.writeHCL, c.writeStack} {
-		p := withEnv(labtest.NewProject(t), "KUBESTATUS_TIMEOUT=0")
+	for _, pair := range pairingsFor(t) {
+		p := withEnv(c.project(t, pair), "KUBESTATUS_TIMEOUT=0")
 		p.Service("web", firstIP)
-		p.Write("shared.tf", sharedHCL)
-		write(t, p)
-		p.Init()
 		probes.Store(0)
 		labtest.Contains(t, p.Fails("apply", "-auto-approve"), "does not pass the probe")
 		labtest.Equal(t, "tainted, as a gate that had failed would be", p.Tainted(), nil)
@@ -169,7 +163,7 @@ resource "aws_security_group_rule" "web" {
 # The provider keeps a working token, so only the module's is rejected.
 provider "kubernetes" { token = "subject" }
 `)
-	p.Init()
+	p.InitAndKeepProviders()
 	p.Apply()
 	labtest.Contains(t, withExpiredToken(p).Fails("apply", "-auto-approve"), "web could not be read: the server rejected the credentials")
 	labtest.Equal(t, "after an expired token", aws.Ingress(group), []string{"tcp 5432-5432 " + lab.CloudPublicIP + "/32"})

@@ -29,7 +29,7 @@ func TestRenamedConstructsKeepTheirServiceAndRecord(t *testing.T) {
 		})
 	}
 	useIDs("lb", "www", false)
-	p.Init()
+	p.InitAndKeepProviders()
 	p.Apply()
 
 	useIDs("frontend", "site", true)

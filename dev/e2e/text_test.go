@@ -65,7 +65,7 @@ func TestTextReachesTheClusterAndTheProgramUnchanged(t *testing.T) {
 			"apiVersion": "example.com/v1", "kind": "Widget", "metadata": map[string]string{"name": "object"}, "spec": spec,
 		}})
 	})
-	p.Init()
+	p.InitAndKeepProviders()
 	p.Apply()
 	for _, widget := range p.Call("GET", "/apis/example.com/v1/namespaces/"+p.Name+"/widgets", nil).Get("items").Array() {
 		labtest.Equal(t, widget.Get("metadata.name").Str, widget.Get("spec").Value(), any(want))

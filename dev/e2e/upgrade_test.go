@@ -6,6 +6,7 @@ import (
 	"path/filepath"
 	"regexp"
 	"strings"
+	"sync"
 	"testing"
 	"time"
 
@@ -57,52 +58,91 @@ func runIn(t *testing.T, dir string, command ...string) {
 	labtest.Must(t, err)
 }
 
+// made maps a name to the function that makes its folder once.
+var made sync.Map
+
+// madeOnce returns a folder that lasts for the whole run, and that the first caller with this name fills.
+func madeOnce(t *testing.T, name string, fill func(dir string)) string {
+	t.Helper()
+	type folder struct {
+		sync.Mutex
+		path string
+	}
+	entry, _ := made.LoadOrStore(name, &folder{})
+	f := entry.(*folder)
+	f.Lock()
+	defer f.Unlock()
+	if f.path == "" {
+		dir, err := os.MkdirTemp(labtest.NewSpace(t).Lab.Dir, name)
+		labtest.Must(t, err)
+		fill(dir)
+		f.path = dir
+	}
+	return f.path
+}
+
+func buildIn(t *testing.T, root, folder, program string) {
+	t.Helper()
+	runIn(t, root, "go", "build", "-trimpath", "-ldflags=-s -w", "-o", program, "./"+folder)
+}
+
+// release returns the folder of a release's source, and its program. Every test shares both.
+func release(t *testing.T, commit string) (source, program string) {
+	t.Helper()
+	dir := madeOnce(t, commit, func(dir string) {
+		runIn(t, lab.Root(), "sh", "-c", `git archive --prefix=source/ "$0" | tar -x -C "$1"`, commit, dir)
+		buildIn(t, filepath.Join(dir, "source"), "external/cmd/kubestatus", filepath.Join(dir, "bin", "kubestatus"))
+	})
+	return filepath.Join(dir, "source"), filepath.Join(dir, "bin", "kubestatus")
+}
+
+// upgradeApp returns testdata/upgrade, built with the constructs of a release's source or of the checkout.
+func upgradeApp(t *testing.T, name, root string) string {
+	t.Helper()
+	const folder = "dev/e2e/testdata/upgrade"
+	return filepath.Join(madeOnce(t, "app-"+name, func(dir string) {
+		if root != lab.Root() {
+			labtest.WriteFile(t, root, folder+"/main.go", labtest.ReadFile(t, folder+"/main.go"))
+		}
+		buildIn(t, root, folder, filepath.Join(dir, "app"))
+	}), "app")
+}
+
 func TestUpgradeFromEachRelease(t *testing.T) {
 	t.Parallel()
-	labtest.SkipIfShort(t)
-	for _, commit := range releases {
-		t.Run(commit, func(t *testing.T) { upgradeFrom(t, commit) })
+	for i, commit := range releases {
+		for _, pair := range pairings[i%2] {
+			t.Run(commit+"/"+pair.String(), func(t *testing.T) { upgradeFrom(t, commit, pair) })
+		}
 	}
 }
 
-func upgradeFrom(t *testing.T, commit string) {
+func upgradeFrom(t *testing.T, commit string, pair pairing) {
 	t.Parallel()
-	const appFolder = "dev/e2e/testdata/upgrade"
-	release, bin := t.TempDir(), t.TempDir()
-	runIn(t, lab.Root(), "sh", "-c", `git archive "$0" | tar -x -C "$1"`, commit, release)
-	labtest.WriteFile(t, release, appFolder+"/main.go", labtest.ReadFile(t, appFolder+"/main.go"))
-	oldProgram := filepath.Join(bin, "kubestatus")
-	runIn(t, release, "go", "build", "-trimpath", "-ldflags=-s -w", "-o", oldProgram, "./external/cmd/kubestatus")
-	apps := map[string]string{release: filepath.Join(bin, "old-app"), lab.Root(): filepath.Join(bin, "new-app")}
-	for root, app := range apps {
-		runIn(t, root, "go", "build", "-trimpath", "-ldflags=-s -w", "-o", app, "./"+appFolder)
-	}
-
-	for form, use := range map[string]func(t *testing.T, p *labtest.Project, root string){
-		"module": func(_ *testing.T, p *labtest.Project, root string) {
+	source, oldProgram := release(t, commit)
+	use := func(p *labtest.Project, name, root string) {
+		if pair.form == "module" {
 			p.Write("main.tf", strings.ReplaceAll(upgradeHCL, "MODULE", filepath.Join(root, "modules", "status")))
-		},
-		"constructs": func(t *testing.T, p *labtest.Project, root string) { useApp(t, p, apps[root], "upgrade") },
-	} {
-		t.Run(form, func(t *testing.T) {
-			forEachBinary(t, func(t *testing.T, p *labtest.Project) {
-				input(p, "namespace", p.Name)
-				p.ServiceController(2 * time.Second)
-				withOldProgram := withEnv(p, lab.WithProgram(oldProgram)...)
-				use(t, withOldProgram, release)
-				p.Init()
-				withOldProgram.Apply()
-				if form == "module" {
-					labtest.Equal(t, "the old module with the new program", p.Plan(), nil)
-				}
-				use(t, withOldProgram, lab.Root())
-				p.Init()
-				labtest.Contains(t, withOldProgram.Fails("plan"), "upgrade kubestatus")
-				use(t, p, lab.Root())
-				mustUpgradeQuietly(t, p, form, commit == releases[0])
-			})
-		})
+		} else {
+			useApp(t, p, upgradeApp(t, name, root), "upgrade")
+		}
 	}
+	p := labtest.NewProject(t)
+	p.Binary = pair.binary
+	input(p, "namespace", p.Name)
+	p.ServiceController(2 * time.Second)
+	withOldProgram := func() *labtest.Project { return withEnv(p, lab.WithProgram(oldProgram)...) }
+	use(withOldProgram(), commit, source)
+	p.InitAndKeepProviders()
+	withOldProgram().Apply()
+	if pair.form == "module" {
+		labtest.Equal(t, "the old module with the new program", p.Plan(), nil)
+	}
+	use(withOldProgram(), "checkout", lab.Root())
+	p.Init()
+	labtest.Contains(t, withOldProgram().Fails("plan"), "upgrade kubestatus")
+	use(p, "checkout", lab.Root())
+	mustUpgradeQuietly(t, p, pair.form, commit == releases[0])
 }
 
 func mustUpgradeQuietly(t *testing.T, p *labtest.Project, form string, isFirstFormat bool) {

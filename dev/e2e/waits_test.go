@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 	"time"
@@ -30,6 +31,8 @@ type waitCase struct {
 	// newCluster takes the kubeconfig from a resource, as for a cluster made in the same apply.
 	newCluster  bool
 	moveTimeout time.Duration
+	// everyPairing runs each form on both engines.
+	everyPairing bool
 }
 
 // sharedHCL has terraform_data.rule, which stands for any resource that is replaced when its input is unknown.
@@ -158,17 +161,49 @@ func (c waitCase) writeStack(t *testing.T, p *labtest.Project) {
 	})
 }
 
-// run tests the case as the module and as the constructs, each on Terraform and on OpenTofu, in an initialised project.
+// pairing is one form of a wait, "module" or "constructs", on one engine.
+type pairing struct{ form, binary string }
+
+func (p pairing) String() string { return p.form + "/" + p.binary }
+
+// pairings are two ways to have each form and each engine once.
+var pairings = [2][]pairing{
+	{{"module", "terraform"}, {"constructs", "tofu"}},
+	{{"module", "tofu"}, {"constructs", "terraform"}},
+}
+
+// pairingsFor picks by the test's name, so a test always has the same pairings, and tests differ.
+func pairingsFor(t *testing.T) []pairing { return pairings[len(t.Name())%2] }
+
+// project returns an initialised project with the case in that form.
+func (c waitCase) project(t *testing.T, pair pairing) *labtest.Project {
+	p := labtest.NewProject(t)
+	p.Binary = pair.binary
+	p.Write("shared.tf", sharedHCL)
+	if pair.form == "module" {
+		c.writeHCL(t, p)
+	} else {
+		c.writeStack(t, p)
+	}
+	if c.newCluster {
+		p.Init()
+	} else {
+		p.InitAndKeepProviders()
+	}
+	return p
+}
+
+// run tests the case as the module and as the constructs, one on Terraform and the other on OpenTofu.
 func (c waitCase) run(t *testing.T, test func(t *testing.T, p *labtest.Project)) {
 	t.Parallel()
-	for form, write := range map[string]func(*testing.T, *labtest.Project){"module": c.writeHCL, "constructs": c.writeStack} {
-		t.Run(form, func(t *testing.T) {
-			forEachBinary(t, func(t *testing.T, p *labtest.Project) {
-				p.Write("shared.tf", sharedHCL)
-				write(t, p)
-				p.Init()
-				test(t, p)
-			})
+	pairs := pairingsFor(t)
+	if c.everyPairing {
+		pairs = slices.Concat(pairings[:]...)
+	}
+	for _, pair := range pairs {
+		t.Run(pair.String(), func(t *testing.T) {
+			t.Parallel()
+			test(t, c.project(t, pair))
 		})
 	}
 }

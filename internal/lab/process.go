@@ -26,17 +26,25 @@ type process struct {
 	ended     chan struct{}
 }
 
+func newProcess(logDir, name string) *process {
+	return &process{name: name, log: filepath.Join(logDir, name+".log"), ended: make(chan struct{})}
+}
+
 func spawn(dir, program string, env []string, args ...string) (*process, error) {
-	p := &process{name: filepath.Base(program), ended: make(chan struct{})}
-	p.log = filepath.Join(dir, p.name+".log")
+	p := newProcess(dir, filepath.Base(program))
+	return p, p.run(dir, append(os.Environ(), env...), program, args...)
+}
+
+// run starts the server with env as its whole environment.
+func (p *process) run(dir string, env []string, program string, args ...string) error {
 	log, err := os.OpenFile(p.log, os.O_CREATE|os.O_WRONLY|os.O_APPEND, 0o600)
 	if err != nil {
-		return nil, err
+		return err
 	}
 	defer func() { _ = log.Close() }()
 	command := exec.Command("sh", append([]string{"-c", wrapperScript, p.name, program}, args...)...)
-	command.Dir, command.Stdout, command.Stderr, command.Env = dir, log, log, append(os.Environ(), env...)
-	return p, p.start(command)
+	command.Dir, command.Stdout, command.Stderr, command.Env = dir, log, log, env
+	return p.start(command)
 }
 
 func spawnTool(dir, name string, env []string, args ...string) (*process, error) {

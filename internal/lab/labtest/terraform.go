@@ -43,6 +43,8 @@ type Project struct {
 	Binary string
 	// Env comes after the lab's own. It starts with the DNS server, kubestatus and TF_VAR_namespace.
 	Env []string
+
+	kept *keptProviders
 }
 
 // NewProject makes an empty project in a new Space.
@@ -50,7 +52,7 @@ func NewProject(t testing.TB) *Project {
 	t.Helper()
 	s := NewSpace(t)
 	env := slices.Concat(s.Lab.QuickEnv(), s.Lab.DNS.Env(), lab.WithProgram(Program(t)), []string{"TF_VAR_namespace=" + s.Name})
-	return &Project{s, t.TempDir(), "terraform", env}
+	return &Project{Space: s, Dir: t.TempDir(), Binary: "terraform", Env: env}
 }
 
 // Write puts a file into the project.
@@ -66,7 +68,7 @@ func (p *Project) Set(variable, value string) { p.Env = append(p.Env, "TF_VAR_"+
 func (p *Project) Try(tool string, args ...string) (string, error) {
 	ctx, cancel := context.WithTimeout(context.Background(), commandLimit)
 	defer cancel()
-	return lab.Output(p.Lab.Command(ctx, p.Dir, p.Env, tool, args...))
+	return lab.Output(p.Lab.Command(ctx, p.Dir, p.envOf(args), tool, args...))
 }
 
 // Run is Try that must succeed.

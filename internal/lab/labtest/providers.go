@@ -1,0 +1,58 @@
+package labtest
+
+import (
+	"fmt"
+	"path/filepath"
+	"slices"
+	"strings"
+)
+
+// serveFlags has the providers that are slow to start, each with the flag that makes it serve by itself.
+// The external provider must never be here: a wait tells the plan from the apply by that provider's process.
+var serveFlags = map[string]string{"kubernetes": "-debug", "helm": "-debug", "aws": "-debug", "google": "-debug", "azurerm": "-debuggable"}
+
+// keptProviders are the providers that run for the whole of a test.
+type keptProviders struct {
+	// env is the providerEnv that they started with.
+	env []string
+	// reattach is the variable that leads Terraform to them.
+	reattach string
+}
+
+// InitAndKeepProviders is Init, after which the slow providers run until the test ends. Otherwise Terraform starts each
+// up to five times in a command. A command whose environment has changed for the providers still starts its own.
+//
+// A provider that is kept has one configuration, and the kubernetes provider remembers its first cluster, credentials and
+// schemas. So a test with two clusters, with a provider block that changes, or with a CRD of its own needs Init.
+func (p *Project) InitAndKeepProviders() {
+	p.t.Helper()
+	p.Init()
+	var entries []string
+	for name, flag := range serveFlags {
+		programs, err := filepath.Glob(filepath.Join(p.Dir, ".terraform", "providers", "*", "hashicorp", name, "*", "*", "terraform-provider-*"))
+		Must(p.t, err)
+		if len(programs) == 0 {
+			continue
+		}
+		entry, stop, err := p.Lab.StartProvider(p.t.Context(), p.Dir, p.Env, programs[0], flag)
+		Must(p.t, err)
+		p.t.Cleanup(stop)
+		entries = append(entries, fmt.Sprintf("%q: %s", name, entry))
+	}
+	p.kept = &keptProviders{providerEnv(p.Env), "TF_REATTACH_PROVIDERS={" + strings.Join(entries, ", ") + "}"}
+}
+
+// providerEnv leaves out what only Terraform or the program reads.
+func providerEnv(env []string) []string {
+	return slices.DeleteFunc(slices.Clone(env), func(entry string) bool {
+		return strings.HasPrefix(entry, "TF_VAR_") || strings.HasPrefix(entry, "KUBESTATUS_") || strings.HasPrefix(entry, "PATH=")
+	})
+}
+
+// envOf returns the variables for a command with these arguments. An init would uninstall a provider that is kept.
+func (p *Project) envOf(args []string) []string {
+	if p.kept == nil || slices.Contains(args, "init") || !slices.Equal(providerEnv(p.Env), p.kept.env) {
+		return p.Env
+	}
+	return append(slices.Clone(p.Env), p.kept.reattach)
+}
