@@ -4,6 +4,10 @@ SERVICE_CONTROLLER := internal/lab/servicecontroller
 export PATH := $(TOOLS)/core/bin:$(TOOLS)/lint/bin:$(TOOLS)/release/bin:$(PATH)
 export TF_CLI_CONFIG_FILE := /dev/null
 export CHECKPOINT_DISABLE := 1
+# The compiler, the linker, the linters and the lab's servers spend less time collecting garbage.
+unit test test-matrix lint: export GOGC := 400
+# golangci-lint runs vet.
+GO_TEST := go test -vet=off
 
 .PHONY: demo unit test test-matrix lint bench dist tools
 
@@ -12,23 +16,22 @@ demo: tools-core
 
 # -short skips the tests that start a lab. The two named here synthesize constructs, which needs Node.
 unit:
-	go test -short ./external/...
-	go test -short -skip='^(TestSynthOutput|TestStateAddresses)$$' ./dev/promises ./internal/kinds ./internal/plan
+	$(GO_TEST) -short ./external/...
+	$(GO_TEST) -short -skip='^(TestSynthOutput|TestStateAddresses)$$' ./dev/promises ./internal/kinds ./internal/plan
 
 # The tests mostly wait, so more of them run at once than there are cores. -short=false overrides GOFLAGS.
 # The service controller is compiled first, or each package that uses it would compile it at the same time.
 test: tools
-	go build -C $(SERVICE_CONTROLLER) -o /dev/null .
-	go test -short=false -count=1 -race -parallel=8 ./external/...
-	go test -short=false -count=1 -parallel=6 -timeout=30m . ./constructs/... ./internal/... ./dev/...
+	go list -C $(SERVICE_CONTROLLER) -export . >/dev/null
+	$(GO_TEST) -short=false -count=1 -race -parallel=8 ./external/...
+	$(GO_TEST) -short=false -count=1 -parallel=6 -timeout=30m ./dev/... . ./constructs/... ./internal/...
 
 test-matrix: test tools-oldest
 	LAB_OLDEST=1 go test -short=false -count=1 -parallel=6 -timeout=30m -p=1 ./external/cmd/... ./internal/lab ./dev/e2e
 
 lint: tools-core tools-lint tools-workflows
-	go vet ./...
 	$(TOOLS)/lint/bin/golangci-lint run
-	cd $(SERVICE_CONTROLLER) && go vet ./... && $(TOOLS)/lint/bin/golangci-lint run
+	cd $(SERVICE_CONTROLLER) && $(TOOLS)/lint/bin/golangci-lint run
 	$(TOOLS)/core/bin/terraform fmt -check -diff -recursive modules examples dev/e2e/testdata/modules
 	$(TOOLS)/lint/bin/tflint --chdir=modules --recursive
 	$(TOOLS)/workflows/bin/actionlint .github/workflows/*.yml dev/e2e/testdata/modules/*.yml
