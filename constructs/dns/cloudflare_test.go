@@ -17,6 +17,7 @@ func TestCloudflareProxiesAllButText(t *testing.T) {
 	records := output.Get("resource.cloudflare_dns_record|@ugly")
 	labtest.Equal(t, "apex", records.Get("apex.[name,proxied,ttl,lifecycle.ignore_changes]").Raw, `["example.org",true,1,["type"]]`)
 	labtest.Equal(t, "text", records.Get("text.[name,proxied,ttl,type]").Raw, `["_proof.example.org",false,60,"TXT"]`)
+	labtest.Contains(t, records.Get("text.content").Str, "local.text_given_")
 	labtest.Lacks(t, records.Get("text.content").Str, "lower")
 	labtest.Equal(t, "source", output.Get("terraform.required_providers.cloudflare.source").Str, "cloudflare/cloudflare")
 }

@@ -104,6 +104,7 @@ func TestRecordIsOrderedAndStaysGuarded(t *testing.T) {
 	record := output.Get("resource.aws_route53_record.second|@ugly")
 	labtest.Equal(t, "second", record.Get("[depends_on,lifecycle.prevent_destroy,lifecycle.ignore_changes]").Raw, `[["aws_route53_record.first"],true,["type"]]`)
 	labtest.Contains(t, record.Get("lifecycle.precondition").Raw, "set Type to make the change", "the target has no value")
+	labtest.Contains(t, output.Get("data.aws_lb_hosted_zone_id.@keys").Raw, "second_")
 	labtest.Lacks(t, output.Get("data.aws_lb_hosted_zone_id").Raw, "depends_on")
 	applied := output.Get("resource." + strings.TrimSuffix(strings.TrimPrefix(output.Get("output.name.value").Str, "${"), ".input}") + "|@ugly")
 	labtest.Equal(t, "AppliedFqdn", applied.Raw, `{"depends_on":["aws_route53_record.first"],"input":"first.example.com"}`)

@@ -108,7 +108,9 @@ func TestAddDependencyOrdersEveryBlockInside(t *testing.T) {
 		"data.external.dependent_lookup_*":  "",
 		"resource.terraform_data.group":     "",
 	} {
-		labtest.Equal(t, path, synthtest.JSON(stack).Get(path+".depends_on|@ugly").Raw, want)
+		written := synthtest.JSON(stack).Get(path)
+		labtest.Equal(t, path+" exists", written.Exists(), true)
+		labtest.Equal(t, path, written.Get("depends_on|@ugly").Raw, want)
 	}
 }
 

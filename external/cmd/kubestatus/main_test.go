@@ -170,7 +170,9 @@ func (r *run) returns(want keys) {
 	var result keys
 	labtest.Must(r.setup.t, json.Unmarshal([]byte(r.exits(exitHeld).stdout.String()), &result))
 	for key, value := range want {
-		labtest.Equal(r.setup.t, key, result[key], value)
+		if got, ok := result[key]; !ok || got != value {
+			r.setup.t.Errorf("%s is not %q in %q", key, value, result)
+		}
 	}
 }
 

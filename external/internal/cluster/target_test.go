@@ -86,7 +86,7 @@ func TestRefusedListFallsBackToGet(t *testing.T) {
 
 func TestHowLongEachFaultIsRetried(t *testing.T) {
 	for code, want := range map[int]time.Duration{
-		http.StatusUnauthorized: 0, http.StatusBadRequest: 0, http.StatusForbidden: GracePeriod, http.StatusOK: GracePeriod,
+		http.StatusUnauthorized: 0, http.StatusBadRequest: 0, http.StatusForbidden: 15 * time.Second, http.StatusOK: 15 * time.Second,
 		http.StatusTooManyRequests: UntilTimeout, http.StatusServiceUnavailable: UntilTimeout,
 	} {
 		_, err := newTarget(t, nil, func(*http.Request) (int, string) { return refusal(code) }).List(t.Context())

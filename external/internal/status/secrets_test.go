@@ -24,7 +24,7 @@ func TestSecretIsDecodedAndNeverShown(t *testing.T) {
 	} {
 		verdict := rulesFor(t, keys).judge(kinds.Kind{Name: "Secret"}, secret, nil)
 		labtest.Equal(t, keys, verdict.Result["x"]+verdict.Reason, want)
-		labtest.Lacks(t, fmt.Sprint(verdict.Seen, verdict.Hints), "hunter")
+		labtest.Lacks(t, fmt.Sprint(verdict.Seen, verdict.Hints), "hunter", encode("hunter"))
 	}
 	labtest.Equal(t, "an address", rulesFor(t, "address_path=data.host").judge(kinds.Kind{Name: "Secret"}, secret, nil).Result["ip"], "203.0.113.5")
 }

@@ -70,8 +70,8 @@ func TestHoldAfterAnEdit(t *testing.T) {
 		want   time.Duration
 	}{
 		"no event":                     {[]cluster.Unfinished{{}}, 10 * time.Second},
-		"a warning and then a success": {[]cluster.Unfinished{warned, warned, warned, {}}, 12*time.Second + statusLag},
-		"work and then a success":      {[]cluster.Unfinished{atWork, atWork, {}}, 11*time.Second + statusLag},
+		"a warning and then a success": {[]cluster.Unfinished{warned, warned, warned, {}}, 14 * time.Second},
+		"work and then a success":      {[]cluster.Unfinished{atWork, atWork, {}}, 13 * time.Second},
 	} {
 		next := inTurn(c.events...)
 		took, _ := passesAfter(t, Checks{Move: func(status.Object) *Move {

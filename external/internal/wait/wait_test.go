@@ -192,5 +192,5 @@ func TestFloodOfWarningsIsCut(t *testing.T) {
 	for i := range 500 {
 		r.noteOnce(fmt.Sprint(i), "a warning")
 	}
-	labtest.Equal(t, "lines", len(shown), mostNotes+1)
+	labtest.Equal(t, "lines", len(shown), 21)
 }
