@@ -84,9 +84,9 @@ resource "terraform_data" "chart" {
 		p.Write("broken", "")
 		p.Fails("apply", "-auto-approve")
 		labtest.Must(t, os.Remove(filepath.Join(p.Dir, "broken")))
-		movesOnceWatched(t, p, secondIP)
+		movesOnceWatched(t, p, thirdIP)
 		labtest.Contains(t, p.Apply(), "still has its address from before the edit")
-		labtest.Equal(t, "ip", p.Output("ip").Str, secondIP)
+		labtest.Equal(t, "ip", p.Output("ip").Str, thirdIP)
 	})
 }
 
