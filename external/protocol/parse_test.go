@@ -25,7 +25,7 @@ func read(text string) (*Query, error) {
 func TestDefaults(t *testing.T) {
 	got, err := read(`{"kind": "Service", "name": "web"}`)
 	want := &Query{
-		Kind: "Service", Name: "web", Namespace: "default", Scope: ScopeAuto, CheckGeneration: true, Timeout: DefaultTimeout, MoveTimeout: time.Minute,
+		Kind: "Service", Name: "web", Namespace: "default", Scope: ScopeAuto, CheckGeneration: true, Timeout: 10 * time.Minute, MoveTimeout: time.Minute,
 		Credentials: Credentials{},
 	}
 	if err != nil || !reflect.DeepEqual(got, want) {
