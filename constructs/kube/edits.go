@@ -81,7 +81,7 @@ func (e edits) triggers(out *synth.Output) []any {
 
 // objectHash stays known when a part of the manifest that it leaves out is unknown.
 func (e edits) objectHash(out *synth.Output) tf.Expr {
-	moves, sent := synth.Once(out, movesLocal, plan.KnownMoves), e.object.manifest()
+	moves, sent := synth.Once(out, movesLocal, plan.KnownMoves), e.object.asHashed
 	if !e.wantsOnlyTheAddress(moves) {
 		return e.hash(sent)
 	}

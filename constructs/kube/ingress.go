@@ -31,8 +31,15 @@ type IngressProps struct {
 	Overrides map[string]any
 	// ComputedFields lists more fields that the cluster may change, besides labels and annotations.
 	ComputedFields []string
-	Wait           Wait
-	DependsOn      []cdktf.ITerraformDependable
+	// Force takes back the fields that someone else has changed. Without it, such a conflict fails the apply.
+	Force bool
+	// Adopt takes over the object if it exists, and implies Force. A destroy then deletes it like any other; to keep it,
+	// see ObjectOptions.Forget.
+	Adopt bool
+	// MovedFrom is this construct's earlier id, or its earlier path below the stack.
+	MovedFrom string
+	Wait      Wait
+	DependsOn []cdktf.ITerraformDependable
 }
 
 // Rule sends the requests for a host and path to a backend.
@@ -79,6 +86,7 @@ func NewIngress(scope constructs.Construct, id string, props *IngressProps) *Ing
 	object := builder.object("networking.k8s.io/v1", "Ingress", builder.metadata(p.Name, p.Labels, p.Annotations), p.spec(builder), p.Overrides)
 	ingress.create(object, ManifestProps{
 		Cluster: p.Cluster, Namespace: p.Namespace, ComputedFields: p.ComputedFields, Wait: p.Wait, DependsOn: p.DependsOn,
+		Force: p.Force, Adopt: p.Adopt, MovedFrom: p.MovedFrom,
 	})
 	return ingress
 }

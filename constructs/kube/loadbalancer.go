@@ -40,8 +40,15 @@ type LoadBalancerProps struct {
 	Overrides map[string]any
 	// ComputedFields lists more fields that the cluster may change, besides labels and annotations.
 	ComputedFields []string
-	Wait           Wait
-	DependsOn      []cdktf.ITerraformDependable
+	// Force takes back the fields that someone else has changed. Without it, such a conflict fails the apply.
+	Force bool
+	// Adopt takes over the object if it exists, and implies Force. A destroy then deletes it like any other; to keep it,
+	// see ObjectOptions.Forget.
+	Adopt bool
+	// MovedFrom is this construct's earlier id, or its earlier path below the stack.
+	MovedFrom string
+	Wait      Wait
+	DependsOn []cdktf.ITerraformDependable
 }
 
 // Port is one port of a LoadBalancer.
@@ -78,6 +85,7 @@ func NewLoadBalancer(scope constructs.Construct, id string, props *LoadBalancerP
 	object := builder.object("v1", "Service", builder.metadata(p.Name, p.Labels, p.Annotations), p.spec(builder), p.Overrides)
 	lb.create(object, ManifestProps{
 		Cluster: p.Cluster, Namespace: p.Namespace, ComputedFields: p.ComputedFields, Wait: p.Wait, DependsOn: p.DependsOn,
+		Force: p.Force, Adopt: p.Adopt, MovedFrom: p.MovedFrom,
 	})
 	return lb
 }

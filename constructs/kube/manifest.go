@@ -28,8 +28,17 @@ type ManifestProps struct {
 	ClusterScoped bool
 	// ComputedFields lists more fields that the cluster may change, besides labels and annotations.
 	ComputedFields []string
-	Wait           Wait
-	DependsOn      []cdktf.ITerraformDependable
+	// SeeDrift has plans show outside changes to a custom kind's spec. An edit may then keep a default that it should lose.
+	SeeDrift bool
+	// Force takes back the fields that someone else has changed. Without it, such a conflict fails the apply.
+	Force bool
+	// Adopt takes over the object if it exists, and implies Force. A destroy then deletes it like any other; to keep it,
+	// see ObjectOptions.Forget.
+	Adopt bool
+	// MovedFrom is this construct's earlier id, or its earlier path below the stack.
+	MovedFrom string
+	Wait      Wait
+	DependsOn []cdktf.ITerraformDependable
 }
 
 // Manifest creates an object with kubernetes_manifest. Until an accessor is used or Wait asks for more, it waits only
@@ -55,6 +64,12 @@ func NewManifest(scope constructs.Construct, id string, props *ManifestProps) *M
 // Resource returns the kubernetes_manifest, for overrides, imports and moves.
 func (m *Manifest) Resource() cdktf.TerraformResource { return m.managed.resource }
 
+// Kind returns the object's kind, such as "Service".
+func (m *Manifest) Kind() *string {
+	kind, _ := m.managed.identity(protocol.KeyKind)
+	return &kind
+}
+
 // Name returns the object's name, with any override made so far. Using it neither waits nor orders anything.
 func (m *Manifest) Name() *string {
 	name, _ := m.managed.identity(protocol.KeyName)
@@ -66,6 +81,8 @@ func (m *Manifest) Namespace() *string {
 	namespace, _ := m.managed.identity(protocol.KeyNamespace)
 	return &namespace
 }
+
+func (m *Manifest) createdIn() string { return *m.Namespace() }
 
 // ToString returns the construct's path.
 func (m *Manifest) ToString() *string { return m.Node().Path() }
@@ -102,7 +119,7 @@ func (m *Manifest) create(object manifest.Object, props ManifestProps) {
 // addResource records the wait too, but gives it no blocks.
 func (m *Manifest) addResource(object manifest.Object, props ManifestProps) {
 	if object == nil {
-		object = manifest.Object{"apiVersion": "v1", "kind": "Invalid", "metadata": map[string]any{"name": "invalid"}}
+		object = invalidObject()
 	}
 	object.Prune()
 	if err := object.Place(strings.TrimSpace(props.Namespace), props.ClusterScoped); err != nil {
@@ -117,4 +134,9 @@ func (m *Manifest) addResource(object manifest.Object, props ManifestProps) {
 		Name:       object.Text("metadata", "name"),
 		Wait:       props.Wait,
 	})
+}
+
+// invalidObject stands in after a mistake, so that the user's code reaches the synth that reports it.
+func invalidObject() manifest.Object {
+	return manifest.Object{"apiVersion": "v1", "kind": "Invalid", "metadata": map[string]any{"name": "invalid"}}
 }

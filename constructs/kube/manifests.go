@@ -1,6 +1,7 @@
 package kube
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"maps"
@@ -32,12 +33,22 @@ type ManifestsProps struct {
 	// Ready waits until each object is ready. Without it, only an object whose accessor is used is waited for.
 	Ready bool
 	// Wait is given to each wait that there is. It adds none, unless it sets Ready.
-	Wait      Wait
+	Wait Wait
+	// Options is keyed by Kind or Kind/name. A key that matches nothing fails the synth.
+	Options map[string]ObjectOptions
+	// Force takes back the fields that someone else has changed. Without it, such a conflict fails the apply.
+	Force bool
+	// Adopt takes over the objects that exist, and implies Force. A destroy then deletes them like the rest; to keep one,
+	// see ObjectOptions.Forget.
+	Adopt bool
+	// MovedFrom is this construct's earlier id, or its earlier path below the stack.
+	MovedFrom string
 	DependsOn []cdktf.ITerraformDependable
 }
 
-// Manifests creates the objects of some files or of a text, such as a whole app. Namespaces come first, and every object
-// is created before any wait starts. In DependsOn it means "after all the objects are there and their waits have held".
+// Manifests creates the objects of some files or of a text, such as a whole app. What others need comes first, and every
+// object is created before any wait starts.
+// In DependsOn it means "after all the objects are there and their waits have held".
 type Manifests struct {
 	constructs.Construct
 	props ManifestsProps
@@ -58,72 +69,93 @@ func NewManifests(scope constructs.Construct, id string, props *ManifestsProps) 
 	m.props.DependsOn = block.Dependencies(m, m.props.DependsOn)
 	m.props.Wait.Ready = m.props.Wait.Ready || m.props.Ready
 	warnOfBareNumbers(m, m.props.Wait)
-	found, err := m.props.read()
+	found, err := readObjects(m.props.Files, m.props.YAML, m.props.Namespace, m.props.ClusterScoped)
 	synth.Report(m, err)
 	m.incomplete = err != nil
-	origins := map[string]string{}
-	for _, each := range found {
-		each.PlaceAmong(found, strings.TrimSpace(m.props.Namespace), m.props.ClusterScoped)
-		id := m.idOf(each.Object)
-		if origins[id] != "" {
-			synth.Refuse(m, each.Where, "%s is also at %s", describe(each.Object), strings.TrimPrefix(origins[id], "Files: "))
+	options, origins := optionsOf(m, m.props.Options, found, !m.incomplete), map[string]string{}
+	var present []manifest.Object
+	for i, each := range found {
+		id := idOf(m, each.Object)
+		switch {
+		case options[i].Skip:
 			continue
+		case origins[id] != "":
+			synth.Refuse(m, each.Where, "%s is also at %s", describe(each.Object), strings.TrimPrefix(origins[id], "Files: "))
+		case options[i].Forget:
+			block.Forget(m, manifestType, id, synth.MainID)
+		case !checkFound(m, each):
+			m.incomplete = true
+		default:
+			m.objects[id] = m.newObject(id, each.Object, options[i])
 		}
-		origins[id] = each.Where
-		m.add(id, each)
+		origins[id], present = cmp.Or(origins[id], each.Where), append(present, each.Object)
 	}
+	for _, own := range m.objects {
+		own.managed.circumstances.IsScaled = slices.ContainsFunc(present, func(other manifest.Object) bool { return other.Scales(own.managed.object) })
+	}
+	block.MoveFrom(m, m.props.MovedFrom)
 	m.done = block.NewData(m, "done", block.Props{})
 	synth.Write(m, m.write)
 	return m
 }
 
-func (p ManifestsProps) read() ([]manifest.Found, error) {
-	if manifest.LooksLikePath(p.YAML) {
-		return nil, fmt.Errorf("YAML: %q is a path; put it in Files", p.YAML)
+// readObjects returns the objects of some files and of a text, each in its namespace.
+func readObjects(files []string, text, namespace string, clusterScoped []string) ([]manifest.Found, error) {
+	if manifest.LooksLikePath(text) {
+		return nil, fmt.Errorf("YAML: %q is a path; put it in Files", text)
 	}
-	inFiles, filesErr := manifest.AllInFiles(p.Files)
-	inText, textErr := manifest.AllInText("YAML", p.YAML)
+	inFiles, filesErr := manifest.AllInFiles(files)
+	inText, textErr := manifest.AllInText("YAML", text)
 	found, err := append(inFiles, inText...), errors.Join(filesErr, textErr)
+	for _, each := range found {
+		each.PlaceAmong(found, strings.TrimSpace(namespace), clusterScoped)
+	}
 	switch {
 	case err != nil || len(found) > 0:
 		return found, err
-	case len(p.Files) > 0:
+	case len(files) > 0:
 		return nil, errors.New("Files: hold no object")
-	case p.YAML != "":
+	case text != "":
 		return nil, errors.New("YAML: holds no object")
 	}
 	return nil, errors.New("Files: set Files or YAML")
 }
 
 // idOf is part of addresses in users' state. Only a custom kind has its group, since it may have a namesake.
-func (m *Manifests) idOf(object manifest.Object) string {
+func idOf(scope constructs.Construct, object manifest.Object) string {
 	parts := []string{object.Text("kind"), object.Text("metadata", "namespace"), object.Text("metadata", "name")}
 	if group, _ := kinds.SplitAPIVersion(object.Text("apiVersion")); !kinds.IsBuiltInGroup(group) {
 		parts = append(parts, group)
 	}
 	// A token's own text holds a counter, but what it resolves to does not.
-	return tf.ResolveTokens(m, strings.Join(slices.DeleteFunc(parts, func(part string) bool { return part == "" }), "_"))
+	return tf.ResolveTokens(scope, strings.Join(slices.DeleteFunc(parts, func(part string) bool { return part == "" }), "_"))
 }
 
-func (m *Manifests) add(id string, found manifest.Found) {
+// checkFound reports the object's mistakes, and returns false if they leave no usable object.
+func checkFound(owner constructs.Construct, found manifest.Found) bool {
 	if err := found.CheckName(); err != nil {
-		synth.Refuse(m, found.Where, "%v", err)
-		m.incomplete = true
-		return
+		synth.Refuse(owner, found.Where, "%v", err)
+		return false
 	}
-	synth.Report(m, found.CheckFields(func(path string) string { return found.Where + ": " + path }))
-	m.objects[id] = m.newObject(id, found.Object)
+	synth.Report(owner, found.CheckFields(func(path string) string { return found.Where + ": " + path }))
+	return true
 }
 
 // newObject takes nil after a mistake.
-func (m *Manifests) newObject(id string, object manifest.Object) *Manifest {
-	own := &Manifest{}
+func (m *Manifests) newObject(id string, object manifest.Object, options ObjectOptions) *Manifest {
+	own, wait := &Manifest{}, m.props.Wait
 	own.attach(own, m, id, &own.Construct)
-	own.addressOnlyIfAsked, own.app = true, m
-	own.addResource(object, ManifestProps{
-		Cluster: m.props.Cluster, ClusterScoped: object.Text("metadata", "namespace") == "", Wait: m.props.Wait, DependsOn: m.props.DependsOn,
+	own.addressOnlyIfAsked, own.app, wait.Ready = true, m, wait.Ready && !options.NoWait
+	// What is created in a Namespace comes after it, even if the rest of the app must come after that.
+	dependsOn := slices.DeleteFunc(slices.Clone(m.props.DependsOn), func(dependency cdktf.ITerraformDependable) bool {
+		inside, ok := dependency.(interface{ createdIn() string })
+		return ok && object.Is("", "Namespace") && inside.createdIn() == object.Text("metadata", "name")
 	})
-	if m.props.Wait.Ready && !object.IsReadyAtOnce() {
+	own.addResource(object, ManifestProps{
+		Cluster: m.props.Cluster, ClusterScoped: object.Text("metadata", "namespace") == "", Wait: wait, DependsOn: dependsOn,
+		ComputedFields: options.ComputedFields, SeeDrift: options.SeeDrift, Force: m.props.Force, Adopt: m.props.Adopt,
+	})
+	if wait.Ready && !object.IsReadyAtOnce() {
 		own.declareBlocks()
 	}
 	return own
@@ -138,11 +170,22 @@ func (m *Manifests) declareCreated() {
 }
 
 func (m *Manifests) write(out *synth.Output) {
+	tiers := map[kinds.Tier][]*block.Block{}
 	for _, own := range m.sorted() {
-		m.done.Follow(out, own.lastBlocks()...)
-		if m.created != nil {
-			m.created.Follow(out, own.managed.resource.Block)
+		resource, tier := own.managed.resource, own.managed.object.Kind().Tier()
+		if m.done.Follow(out, own.lastBlocks()...); m.created != nil {
+			m.created.Follow(out, resource.Block)
 		}
+		if resource.IsWritten(out) {
+			tiers[tier] = append(tiers[tier], resource.Block)
+		}
+	}
+	var earlier []*block.Block
+	for _, tier := range slices.Sorted(maps.Keys(tiers)) {
+		for _, resource := range tiers[tier] {
+			resource.Follow(out, earlier...)
+		}
+		earlier = tiers[tier]
 	}
 }
 
@@ -154,25 +197,19 @@ func (m *Manifests) sorted() []*Manifest {
 // and name is its name. To tell namesakes apart, write "namespace/name", or a kind with its group, as in
 // "Gateway.networking.istio.io". The synth fails unless exactly one object matches.
 func (m *Manifests) Object(kind, name string) *Manifest {
-	kind, name = strings.TrimSpace(kind), strings.TrimSpace(name)
-	ofKind := slices.DeleteFunc(m.sorted(), func(object *Manifest) bool { return !object.managed.object.IsCalled(kind) })
-	wanted := tf.ResolveTokens(m, name)
-	matches := slices.DeleteFunc(slices.Clone(ofKind), func(object *Manifest) bool {
-		return wanted != tf.ResolveTokens(m, *object.Name()) && wanted != tf.ResolveTokens(m, *object.Namespace()+"/"+*object.Name())
-	})
-	call := fmt.Sprintf("Object(%q, %q)", kind, name)
-	switch {
+	matches := slices.DeleteFunc(m.sorted(), func(own *Manifest) bool { return name == "" || !isNamed(m, own.managed.object, kind, name) })
+	objectsOf := func(all []*Manifest) []manifest.Object {
+		return mapped(all, func(own *Manifest) manifest.Object { return own.managed.object })
+	}
+	switch call := fmt.Sprintf("Object(%q, %q)", strings.TrimSpace(kind), strings.TrimSpace(name)); {
 	case len(matches) == 1:
 		return matches[0]
 	case len(matches) > 1:
-		synth.Refuse(m, call, "matches %s; write namespace/name, or the kind with its group", describeAll(matches))
-	case m.incomplete:
-	case len(ofKind) > 0:
-		synth.Refuse(m, call, "matches none of %s", describeAll(ofKind))
-	default:
-		synth.Refuse(m, call, "matches none of %s", describeAll(m.sorted()))
+		synth.Refuse(m, call, "matches %s; write namespace/name, or the kind with its group", describeAll(objectsOf(matches)))
+	case !m.incomplete:
+		synth.Refuse(m, call, "%s", matchesNone(objectsOf(m.sorted()), kind))
 	}
-	return m.newObject(fmt.Sprint("missing-", len(*m.Node().Children())), nil)
+	return m.newObject(fmt.Sprint("missing-", len(*m.Node().Children())), nil, ObjectOptions{})
 }
 
 // Objects returns all the objects, in the order of their kinds, namespaces and names.
@@ -183,12 +220,3 @@ func (m *Manifests) ToString() *string { return m.Node().Path() }
 
 // Fqn lets the construct stand in DependsOn.
 func (m *Manifests) Fqn() *string { return block.StandsFor(func() *block.Block { return m.done }) }
-
-func describeAll(objects []*Manifest) string {
-	const most = 10
-	names := mapped(objects, func(object *Manifest) string { return describe(object.managed.object) })
-	if len(names) > most {
-		names = append(names[:most], fmt.Sprintf("and %d more", len(names)-most))
-	}
-	return strings.Join(names, ", ")
-}

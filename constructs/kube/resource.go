@@ -1,7 +1,7 @@
 package kube
 
 import (
-	"fmt"
+	"encoding/json"
 	"slices"
 	"strings"
 
@@ -15,6 +15,8 @@ import (
 	"github.com/kubestatus/kubestatus/internal/kinds"
 )
 
+const manifestType = "kubernetes_manifest"
+
 // providersComputedFields is the default of computed_fields, which setting that replaces.
 var providersComputedFields = []string{"metadata.annotations", "metadata.labels"}
 
@@ -22,22 +24,41 @@ var providersComputedFields = []string{"metadata.annotations", "metadata.labels"
 type managedObject struct {
 	resource *block.Editable
 	// object is the manifest before the user's overrides of the resource.
-	object  manifest.Object
-	cluster *Cluster
+	object        manifest.Object
+	cluster       *Cluster
+	circumstances manifest.Circumstances
+	// existing looks for the object to adopt, and version replaces a Job. Either may be nil.
+	existing, version *block.Block
 }
 
 func newManagedObject(owner constructs.Construct, object manifest.Object, props ManifestProps) *managedObject {
-	o := &managedObject{object: object, cluster: clusterOf(owner, props.Cluster)}
+	o := &managedObject{object: object, cluster: clusterOf(owner, props.Cluster), circumstances: manifest.Circumstances{SeeDrift: props.SeeDrift}}
 	attributes := map[string]any{"manifest": map[string]any(object)}
 	if len(props.ComputedFields) > 0 {
 		attributes["computed_fields"] = slices.Concat(providersComputedFields, props.ComputedFields)
 	}
+	if props.Force || props.Adopt {
+		attributes["field_manager.force_conflicts"] = true
+	}
 	o.resource = block.NewEditable(owner, synth.MainID, block.Props{
-		Type: "kubernetes_manifest", Provider: o.cluster.provider, DependsOn: props.DependsOn, Attributes: attributes,
+		Type: manifestType, Provider: o.cluster.provider, DependsOn: props.DependsOn, Attributes: attributes,
 	}, "manifest", "computed_fields")
+	if props.Adopt {
+		o.existing = block.NewDataSource(owner, "existing", block.Props{Type: "kubernetes_resources", Provider: o.cluster.provider, Unordered: true})
+	}
+	if object.IsJob() {
+		o.version = block.NewData(owner, "version", block.Props{Unordered: true})
+	}
 	if object.Is("", "Namespace") {
 		o.cluster.namespaces = append(o.cluster.namespaces, o)
 	}
+	if object.HasTTL() {
+		synth.Warn(owner, "spec.ttlSecondsAfterFinished", "is dropped, since every apply would run a Job again once it has been cleaned up")
+	}
+	if secret, _ := json.Marshal([]any{object["data"], object["stringData"]}); object.Is("", "Secret") && tf.HasToken(string(secret)) {
+		synth.Warn(owner, describe(object), "a plan that changes it prints its old values, even sensitive ones; create it with kube.NewSecret")
+	}
+	block.MoveFrom(owner, props.MovedFrom)
 	block.AddClaims(owner, o.resource, o.claims)
 	return o
 }
@@ -77,66 +98,24 @@ func (o *managedObject) claims(written block.Written) []synth.Claim {
 		return nil
 	}
 	group, _ := kinds.SplitAPIVersion(o.spelling(protocol.KeyAPIVersion))
+	return claimObject(o.object, written.Provider(), group, o.spelling(protocol.KeyKind), o.spelling(protocol.KeyNamespace), o.spelling(protocol.KeyName))
+}
+
+// claimObject takes the provider, the group, the kind, the namespace and the name.
+func claimObject(object manifest.Object, identity ...string) []synth.Claim {
 	return []synth.Claim{{
-		Key:     []string{"object", written.Provider(), group, o.spelling(protocol.KeyKind), o.spelling(protocol.KeyNamespace), o.spelling(protocol.KeyName)},
-		Problem: "both create " + describe(o.object) + "; keep one, and read the object elsewhere with its accessors or with NewStatus",
+		Key:     append([]string{"object"}, identity...),
+		Problem: "both create " + describe(object) + "; keep one, and read the object elsewhere with its accessors or with NewStatus",
 	}}
 }
 
-// sentObject is a managedObject as one step of the synth has written it.
-type sentObject struct {
-	*managedObject
-	block *block.Block
-	// asGiven names the manifest before it was completed.
-	asGiven tf.Expr
-	// overridden has each key of its identity that an override has changed.
-	overridden map[string]string
-}
-
-func (o *sentObject) manifest() tf.Expr { return o.block.Address() + ".manifest" }
-
-// write completes the manifest only now, since an override of the resource may change what it needs.
-func (o *managedObject) write(out *synth.Output, hasWait bool) *sentObject {
-	sent := &sentObject{managedObject: o, block: o.resource.Block, overridden: map[string]string{}}
-	for key := range identityPaths {
-		if text, overridden := o.identity(key); overridden {
-			sent.overridden[key] = text
+// followNamespace puts a block after the Namespace of that Spelling, if the stack creates it.
+func (c *Cluster) followNamespace(out *synth.Output, b *block.Block, spelling string) {
+	for _, namespace := range c.namespaces {
+		if spelling == namespace.spelling(protocol.KeyName) {
+			b.Follow(out, namespace.resource.Block)
 		}
 	}
-	attributes, givenLocal := o.resource.Given().(map[string]any), tf.Exprf("local.%s_as-given", sent.block.Name())
-	completion := complete(attributes, givenLocal)
-	if sent.asGiven = sent.manifest(); !o.resource.Put(out, attributes) {
-		return sent
-	}
-	if completion.ReadsGiven || completion.Changed && hasWait {
-		sent.asGiven = givenLocal
-		out.Local(givenLocal, o.resource.Given("manifest"))
-	}
-	own := o.spelling(protocol.KeyNamespace)
-	for _, namespace := range o.cluster.namespaces {
-		if own == namespace.spelling(protocol.KeyName) {
-			sent.block.Follow(out, namespace.resource.Block)
-		}
-	}
-	return sent
-}
-
-// complete does nothing where an override has made the manifest, or computed_fields, an expression.
-func complete(attributes map[string]any, given tf.Expr) manifest.Completion {
-	object, isObject := attributes["manifest"].(map[string]any)
-	computed, isList := attributes["computed_fields"].([]any)
-	if !isObject || !isList && attributes["computed_fields"] != nil {
-		return manifest.Completion{}
-	}
-	paths := providersComputedFields
-	if isList {
-		paths = mapped(computed, func(path any) string { return fmt.Sprint(path) })
-	}
-	completion := manifest.Object(object).Complete(paths, given)
-	if len(completion.Computed) > 0 {
-		attributes["computed_fields"] = slices.Concat(paths, completion.Computed)
-	}
-	return completion
 }
 
 // describe names an object in a message.

@@ -4,7 +4,6 @@ package block
 import (
 	"maps"
 	"slices"
-	"strings"
 
 	"github.com/aws/constructs-go/constructs/v10"
 	"github.com/hashicorp/terraform-cdk-go/cdktf"
@@ -28,9 +27,8 @@ type Props struct {
 // Block is a resource or a data source, with what the synth adds to it.
 type Block struct {
 	element cdktf.TerraformElement
-	// address lacks the name until that is first needed, since CDKTF ignores OverrideLogicalId from then on.
-	address tf.Expr
-	isNamed bool
+	// kind is the start of its address. name is "" until it is first needed, since CDKTF ignores OverrideLogicalId from then on.
+	kind, name string
 	// nodes are those whose dependencies it follows.
 	nodes         []constructs.Node
 	preconditions []any
@@ -39,8 +37,11 @@ type Block struct {
 
 // notes is what this package keeps about a stack.
 type notes struct {
-	blocks map[cdktf.TerraformElement]*Block
-	locals map[string]any
+	blocks  map[cdktf.TerraformElement]*Block
+	inOrder []*Block
+	locals  map[string]any
+	// earlierPaths maps the path of a construct that has been moved to those that it may have had.
+	earlierPaths map[string][]string
 	providers
 	// companions maps the address of a resource to that of the data source which accompanies it.
 	companions map[string]string
@@ -52,7 +53,7 @@ func notesOf(scope constructs.IConstruct) *notes {
 	s := synth.StackOf(scope)
 	if s.Shared == nil {
 		n := &notes{
-			blocks: map[cdktf.TerraformElement]*Block{}, locals: map[string]any{},
+			blocks: map[cdktf.TerraformElement]*Block{}, locals: map[string]any{}, earlierPaths: map[string][]string{},
 			companions: map[string]string{}, independent: map[cdktf.TerraformElement]bool{},
 			providers: providers{stack: s, required: map[string]bool{}, own: map[string]bool{}},
 		}
@@ -96,9 +97,9 @@ func (p Props) addOwn(scope constructs.Construct, element cdktf.TerraformElement
 }
 
 func track(scope constructs.IConstruct, element cdktf.TerraformElement, kind string, nodes []constructs.Node) *Block {
-	b := &Block{element: element, address: tf.Expr(kind), nodes: nodes}
+	b := &Block{element: element, kind: kind, nodes: nodes}
 	n := notesOf(scope)
-	n.blocks[element] = b
+	n.blocks[element], n.inOrder = b, append(n.inOrder, b)
 	synth.Write(scope, func(out *synth.Output) {
 		b.writeOrder(out, n)
 		b.writeGuards(out)
@@ -117,16 +118,14 @@ func Of(resource cdktf.TerraformResource) *Block {
 }
 
 // Address names the block in an expression.
-func (b *Block) Address() tf.Expr {
-	if !b.isNamed {
-		b.address, b.isNamed = b.address+"."+tf.Expr(*b.element.FriendlyUniqueId()), true
-	}
-	return b.address
-}
+func (b *Block) Address() tf.Expr { return tf.Expr(b.kind + "." + b.Name()) }
 
 // Name returns the last part of its address.
 func (b *Block) Name() string {
-	return string(b.Address()[strings.LastIndexByte(string(b.Address()), '.')+1:])
+	if b.name == "" {
+		b.name = *b.element.FriendlyUniqueId()
+	}
+	return b.name
 }
 
 // claimAddress is needed because CDKTF drops an id's punctuation, and then merges blocks of one address in silence.
@@ -166,6 +165,9 @@ func NewDataSource(scope constructs.Construct, id string, props Props) *Block {
 func (b *Block) Write(out *synth.Output, attributes map[string]any) {
 	maps.Copy(out.Block(b.Address()), tf.Encode(attributes).(map[string]any))
 }
+
+// Attribute returns what CDKTF itself writes of an attribute, with the user's overrides, or nil.
+func (b *Block) Attribute(out *synth.Output, name string) any { return b.body(out)[name] }
 
 // body returns what CDKTF itself writes of the block, with the user's overrides. It is nil if the block has been moved.
 func (b *Block) body(out *synth.Output) map[string]any {

@@ -2,14 +2,12 @@ package block
 
 import (
 	"maps"
-	"reflect"
 	"slices"
 	"strings"
 
 	"github.com/aws/constructs-go/constructs/v10"
 	"github.com/hashicorp/terraform-cdk-go/cdktf"
 
-	"github.com/kubestatus/kubestatus/constructs/internal/check"
 	"github.com/kubestatus/kubestatus/constructs/internal/synth"
 	"github.com/kubestatus/kubestatus/constructs/internal/tf"
 )
@@ -36,47 +34,19 @@ func NewEditable(scope constructs.Construct, id string, props Props, names ...st
 func (r *Editable) AddOverride(path *string, value any) {
 	names := strings.Split(*path, ".")
 	if last := len(names) - 1; slices.Contains(r.names, names[0]) {
-		tf.Child(r.kept, names[:last]...)[names[last]] = plainCopy(value)
+		tf.Child(r.kept, names[:last]...)[names[last]] = tf.Copy(value)
 	} else {
 		r.TerraformResource.AddOverride(path, value)
 	}
 }
 
 // Given returns a copy of those attributes, or of a part of them, with the user's overrides and in Terraform's JSON syntax.
-func (r *Editable) Given(path ...string) any { return plainCopy(tf.Member(r.kept, path...)) }
+func (r *Editable) Given(path ...string) any { return tf.Copy(tf.Member(r.kept, path...)) }
 
-// Put writes those attributes, and reports whether the resource is written at all, which one that was moved is not.
-func (r *Editable) Put(out *synth.Output, attributes map[string]any) bool {
-	if r.Block.body(out) == nil {
-		return false
-	}
+// IsWritten is false of a resource that its user has moved.
+func (r *Editable) IsWritten(out *synth.Output) bool { return r.Block.body(out) != nil }
+
+// Put writes those attributes.
+func (r *Editable) Put(out *synth.Output, attributes map[string]any) {
 	maps.Copy(out.Block(r.Block.Address()), attributes)
-	return true
-}
-
-// plainCopy turns all maps, slices and numbers into those of encoding/json, and keeps CDKTF's objects as they are.
-func plainCopy(value any) any {
-	if check.IsNil(value) {
-		return nil
-	}
-	switch reflected := reflect.Indirect(reflect.ValueOf(value)); {
-	case reflected.Kind() == reflect.Map && reflected.Type().Key().Kind() == reflect.String:
-		members := map[string]any{}
-		for name, member := range reflected.Seq2() {
-			members[name.String()] = plainCopy(member.Interface())
-		}
-		return members
-	case reflected.Kind() == reflect.Slice:
-		items := make([]any, reflected.Len())
-		for i := range items {
-			items[i] = plainCopy(reflected.Index(i).Interface())
-		}
-		return items
-	case reflected.CanInt():
-		return float64(reflected.Int())
-	case reflected.Kind() == reflect.Struct:
-		return value
-	default:
-		return reflected.Interface()
-	}
 }

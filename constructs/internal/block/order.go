@@ -39,7 +39,10 @@ func followOtherStack(scope, dependency constructs.IConstruct) bool {
 // Follow puts the block after others at synth.
 func (b *Block) Follow(out *synth.Output, others ...*Block) {
 	for _, other := range others {
-		synth.Append(out.Block(b.Address()), "depends_on", string(other.Address()))
+		attributes := out.Block(b.Address())
+		if named, _ := attributes["depends_on"].([]any); !slices.Contains(named, any(string(other.Address()))) {
+			synth.Append(attributes, "depends_on", string(other.Address()))
+		}
 	}
 }
 

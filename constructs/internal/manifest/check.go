@@ -16,7 +16,7 @@ import (
 // CheckName refuses a name that no version of Kubernetes takes.
 func (o Object) CheckName() error {
 	name, rule, most := o.Text("metadata", "name"), content.IsDNS1123Subdomain, "253 lower-case letters, digits, hyphens and dots"
-	switch names := (kinds.Kind{Group: o.group(), Name: o.Text("kind")}).NameRule(); {
+	switch names := o.Kind().NameRule(); {
 	case tf.HasToken(name), names == kinds.AnyName, names == kinds.IPName:
 		return nil
 	case names == kinds.LabelName:

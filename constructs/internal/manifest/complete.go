@@ -26,27 +26,31 @@ type Completion struct {
 	// ReadsGiven says that the object now refers to a copy of itself as it was given.
 	ReadsGiven bool
 
-	// usersComputed is left as it is, since any change inside a computed field makes all of it unknown.
+	given tf.Expr
+	// Complete leaves usersComputed as it is. Derive does not, since a stale default survives there too.
 	usersComputed []string
+	isDeriving    bool
 }
 
 // Complete makes the object what the server would store. It takes the object in Terraform's JSON syntax, the
 // computed_fields that it has, and an expression for a copy of it.
-func (o Object) Complete(computed []string, given tf.Expr) Completion {
-	c := &Completion{}
+//
+// Waits in users' state have hashed what it writes, so anything more belongs in Derive.
+func (o Object) Complete(computed []string, given tf.Expr) *Completion {
+	c := &Completion{given: given}
 	for _, path := range computed {
 		c.usersComputed = append(c.usersComputed, strings.NewReplacer(`["`, ".", `"]`, "").Replace(path))
 	}
 	root := part{c, "", o}
 	if o.group() == kinds.GatewayGroup {
-		root.completeGatewayAPI("")
+		root.fillByName("", gatewayDefaults)
 	} else if structType, known := builtInType(o); known {
 		root.completeStruct(structType)
 	}
 	if o.Is("", "Secret") && o["stringData"] != nil {
 		root.encodeStringData(given)
 	}
-	return *c
+	return c
 }
 
 // part is an object, or an object within one.
@@ -77,13 +81,26 @@ func (p part) parts(name string) []part {
 	return parts
 }
 
+// at returns the objects at the end of a dotted path.
+func (p part) at(path string) []part {
+	name, rest, isLonger := strings.Cut(path, ".")
+	if !isLonger {
+		return p.parts(name)
+	}
+	var found []part
+	for _, inner := range p.parts(name) {
+		found = append(found, inner.at(rest)...)
+	}
+	return found
+}
+
 func (p part) isComputed(name string) bool {
 	return slices.ContainsFunc(p.usersComputed, func(computed string) bool { return isWithin(p.pathTo(name), computed) })
 }
 
 // set removes the member if value is nil.
 func (p part) set(name string, value any) {
-	if p.isComputed(name) {
+	if p.isComputed(name) && !p.isDeriving {
 		return
 	}
 	p.members[name], p.Changed = value, true
@@ -102,7 +119,7 @@ func (p part) fill(defaults map[string]any) {
 }
 
 func (p part) compute(name string) {
-	if p.members[name] != nil && !p.isComputed(name) {
+	if p.members[name] != nil && !p.isComputed(name) && !slices.Contains(p.Computed, p.pathTo(name)) {
 		p.Computed = append(p.Computed, p.pathTo(name))
 	}
 }

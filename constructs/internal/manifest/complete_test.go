@@ -10,7 +10,7 @@ import (
 	"github.com/kubestatus/kubestatus/internal/lab/labtest"
 )
 
-func completed(t *testing.T, text string, computed ...string) (Object, Completion) {
+func completed(t *testing.T, text string, computed ...string) (Object, *Completion) {
 	t.Helper()
 	var object Object
 	labtest.Must(t, yaml.Unmarshal([]byte(text), &object))

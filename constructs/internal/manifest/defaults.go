@@ -44,6 +44,9 @@ func (p part) fillDefaults(zero any) {
 	}
 }
 
+// untaggedOrLatest is isLatest for an image that only Terraform knows.
+const untaggedOrLatest = `^([^@]*/)?[^:@/]+$|:latest(@|$)`
+
 func isLatest(image string) bool {
 	tagged, _, hasDigest := strings.Cut(image, "@")
 	_, tag, hasTag := strings.Cut(tagged[strings.LastIndexByte(tagged, '/')+1:], ":")
@@ -92,11 +95,11 @@ var gatewayDefaults = map[string]map[string]any{
 	"requestMirror.fraction":   {"denominator": 100},
 }
 
-func (p part) completeGatewayAPI(ownName string) {
+func (p part) fillByName(ownName string, defaults map[string]map[string]any) {
 	for name := range p.members {
 		for _, inner := range p.parts(name) {
-			inner.fill(gatewayDefaults[ownName+"."+name])
-			inner.completeGatewayAPI(name)
+			inner.fill(defaults[ownName+"."+name])
+			inner.fillByName(name, defaults)
 		}
 	}
 }

@@ -35,7 +35,7 @@ func (o Object) PlaceAmong(all []Found, namespace string, clusterScopedKinds []s
 	own := o.Text("metadata", "namespace")
 	clusterScoped := own == "" && isNamedClusterScoped(o.Text("kind"))
 	for _, other := range all {
-		if other.Is("apiextensions.k8s.io", "CustomResourceDefinition") && o.Is(other.Text("spec", "group"), other.Text("spec", "names", "kind")) {
+		if other.Defines(o) {
 			clusterScoped = other.Text("spec", "scope") == "Cluster"
 		}
 	}

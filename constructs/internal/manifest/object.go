@@ -3,6 +3,7 @@ package manifest
 
 import (
 	"bytes"
+	"cmp"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -38,22 +39,34 @@ func (o Object) Text(names ...string) string {
 	return text
 }
 
-func (o Object) member(names ...string) any {
-	var value any = map[string]any(o)
-	for _, name := range names {
-		members, _ := value.(map[string]any)
-		value = members[name]
-	}
-	return value
-}
+func (o Object) member(names ...string) any { return tf.Member(map[string]any(o), names...) }
 
 func (o Object) group() string {
 	group, _ := kinds.SplitAPIVersion(o.Text("apiVersion"))
 	return group
 }
 
+// Kind returns the object's group and kind.
+func (o Object) Kind() kinds.Kind { return kinds.Kind{Group: o.group(), Name: o.Text("kind")} }
+
 // Is reports whether the object is of the named kind of that group.
 func (o Object) Is(group, kind string) bool { return o.group() == group && o.Text("kind") == kind }
+
+// IsDefinition reports whether the object is a CRD.
+func (o Object) IsDefinition() bool { return o.Is("apiextensions.k8s.io", "CustomResourceDefinition") }
+
+// Defines reports whether the object is the CRD of the other's kind.
+func (o Object) Defines(other Object) bool {
+	return o.IsDefinition() && other.Is(o.Text("spec", "group"), o.Text("spec", "names", "kind"))
+}
+
+// Scales reports whether the object is an autoscaler, Kubernetes' own or KEDA's, with the other as its target.
+func (o Object) Scales(other Object) bool {
+	isAutoscaler := o.Is("autoscaling", "HorizontalPodAutoscaler") || o.Is("keda.sh", "ScaledObject")
+	return isAutoscaler && o.Text("metadata", "namespace") == other.Text("metadata", "namespace") &&
+		o.Text("spec", "scaleTargetRef", "name") == other.Text("metadata", "name") &&
+		cmp.Or(o.Text("spec", "scaleTargetRef", "kind"), "Deployment") == other.Text("kind")
+}
 
 // IsCalled reports whether word names the object's kind: with or without its group, and for a built-in kind as
 // kubectl would take it.

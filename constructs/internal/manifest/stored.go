@@ -45,13 +45,20 @@ func (p part) completeStruct(structType reflect.Type) {
 		case name == "" && field.Anonymous:
 			p.completeStruct(field.Type)
 		case p.members[name] == nil:
-		case strings.Contains(options, "omitempty") && isOmitted(p.members[name], field.Type):
+		case p.isDeriving && field.Type.Kind() == reflect.Slice && isOmitted(p.members[name], field.Type):
+			// The server stores no empty list, even where the type would write one.
+			p.set(name, nil)
+		case !p.isDeriving && strings.Contains(options, "omitempty") && isOmitted(p.members[name], field.Type):
 			p.set(name, nil)
 		default:
 			p.completeMember(name, field.Type)
 		}
 	}
-	p.fillDefaults(reflect.Zero(structType).Interface())
+	if zero := reflect.Zero(structType).Interface(); p.isDeriving {
+		p.fillDerived(zero)
+	} else {
+		p.fillDefaults(zero)
+	}
 }
 
 func (p part) completeMember(name string, memberType reflect.Type) {
@@ -89,7 +96,7 @@ func isOmitted(value any, fieldType reflect.Type) bool {
 
 // respellQuantity leaves what is no quantity for the server to refuse.
 func (p part) respellQuantity(name string, precision resource.Scale) {
-	if !tf.IsLiteral(p.members[name]) {
+	if !tf.IsLiteral(p.members[name]) || p.isDeriving {
 		return
 	}
 	text := fmt.Sprint(p.members[name])

@@ -4,6 +4,7 @@ package synthtest
 import (
 	"fmt"
 
+	"github.com/aws/constructs-go/constructs/v10"
 	"github.com/hashicorp/terraform-cdk-go/cdktf"
 	"github.com/tidwall/gjson"
 )
@@ -32,4 +33,17 @@ func Failure(run func()) (message string) {
 // Problems returns the error of the stack's synth, or "".
 func Problems(stack cdktf.TerraformStack) string {
 	return Failure(func() { JSON(stack) })
+}
+
+// Warnings returns those that the synth would print.
+func Warnings(stack cdktf.TerraformStack) []string {
+	var warnings []string
+	for _, construct := range *stack.Node().FindAll(constructs.ConstructOrder_PREORDER) {
+		for _, entry := range *construct.Node().Metadata() {
+			if *entry.Type == "@cdktf/warn" {
+				warnings = append(warnings, fmt.Sprint(entry.Data))
+			}
+		}
+	}
+	return warnings
 }

@@ -156,23 +156,3 @@ func IsLiteral(value any) bool {
 	}
 	return false
 }
-
-// Member returns what a path of names leads to in a decoded object, or nil.
-func Member(value any, path ...string) any {
-	for _, name := range path {
-		members, _ := value.(map[string]any)
-		value = members[name]
-	}
-	return value
-}
-
-// Child returns the object at a path of names, which it makes if something else is there.
-func Child(parent map[string]any, path ...string) map[string]any {
-	for _, name := range path {
-		if _, isObject := parent[name].(map[string]any); !isObject {
-			parent[name] = map[string]any{}
-		}
-		parent = parent[name].(map[string]any)
-	}
-	return parent
-}

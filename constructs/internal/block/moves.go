@@ -1,0 +1,87 @@
+package block
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/aws/constructs-go/constructs/v10"
+	"github.com/hashicorp/terraform-cdk-go/cdktf"
+
+	"github.com/kubestatus/kubestatus/constructs/internal/synth"
+	"github.com/kubestatus/kubestatus/constructs/internal/tf"
+)
+
+// MoveFrom has the synth move each resource in owner from where it was when owner had another id, or another path below
+// the stack. It does nothing if from is blank.
+func MoveFrom(owner constructs.Construct, from string) {
+	if from = strings.TrimSpace(from); from == "" {
+		return
+	}
+	n, ownPath := notesOf(owner), pathBelowStack(owner)
+	n.earlierPaths[ownPath] = []string{strings.Trim(from, "/")}
+	if scope := ownPath[:strings.LastIndexByte(ownPath, '/')+1]; scope != "" && !strings.Contains(from, "/") {
+		// One word may be either, and Terraform follows a chain of moves from wherever the resource is.
+		n.earlierPaths[ownPath] = append(n.earlierPaths[ownPath], scope+from)
+	}
+	synth.Write(owner, func(out *synth.Output) {
+		if !out.IsFinal {
+			return
+		}
+		for _, b := range n.inOrder {
+			if path := pathBelowStack(b.element); strings.HasPrefix(path, ownPath+"/") && !strings.HasPrefix(string(b.Address()), "data.") {
+				chain := append(n.earlierAddresses(ownPath, path, b.kind), b.Address())
+				for i, to := range chain[1:] {
+					synth.Append(out.Config, "moved", map[string]any{"from": string(chain[i]), "to": string(to)})
+				}
+			}
+		}
+	})
+}
+
+// Forget has the synth drop a resource from the state, and leave what it made. It is the one that would be at that path
+// in owner, and any earlier one that MoveFrom has been told of.
+func Forget(owner constructs.Construct, resourceType string, ids ...string) {
+	n, ownPath := notesOf(owner), pathBelowStack(owner)
+	path := ownPath
+	for _, id := range ids {
+		// CDKTF does the same to an id.
+		path += "/" + strings.ReplaceAll(id, "/", "--")
+	}
+	synth.Write(owner, func(out *synth.Output) {
+		for _, address := range append(n.earlierAddresses(ownPath, path, resourceType), n.addressAt(path, resourceType)) {
+			synth.Append(out.Config, "removed", map[string]any{"from": string(address), "lifecycle": map[string]any{"destroy": false}})
+		}
+	})
+}
+
+func pathBelowStack(construct constructs.Construct) string {
+	return strings.TrimPrefix(*construct.Node().Path(), *synth.StackOf(construct).Node().Path()+"/")
+}
+
+// earlierAddresses leaves out any that is in use, since Terraform refuses to move or forget what is still declared.
+func (n *notes) earlierAddresses(ownPath, path, resourceType string) []tf.Expr {
+	var addresses []tf.Expr
+	for _, earlier := range n.earlierPaths[ownPath] {
+		address := n.addressAt(earlier+strings.TrimPrefix(path, ownPath), resourceType)
+		if earlier != ownPath && !slices.ContainsFunc(n.inOrder, func(b *Block) bool { return b.Address() == address }) {
+			addresses = append(addresses, address)
+		}
+	}
+	return addresses
+}
+
+// addressAt asks the stack what it would call a resource at a path, with a stand-in for it that is in no app.
+func (n *notes) addressAt(path, resourceType string) tf.Expr {
+	var scope constructs.Construct = cdktf.NewTerraformStack(constructs.NewRootConstruct(nil), new("elsewhere"))
+	for id := range strings.SplitSeq(path, "/") {
+		scope = cdktf.NewTerraformElement(scope, &id, nil)
+	}
+	return tf.Exprf("%s.%s", resourceType, *n.stack.GetLogicalId(scope))
+}
+
+// Import takes over what has that id, if it exists and the state does not have the resource yet.
+func (b *Block) Import(out *synth.Output, exists, id tf.Expr) {
+	synth.Append(out.Config, "import", map[string]any{
+		"to": string(b.Address()), "id": tf.Encode(id), "for_each": tf.Encode(tf.Exprf(`toset(%s ? ["existing"] : [])`, exists)),
+	})
+}
