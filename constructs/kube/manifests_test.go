@@ -1,11 +1,14 @@
 package kube_test
 
 import (
+	"regexp"
 	"slices"
 	"strings"
 	"testing"
 
+	"github.com/aws/constructs-go/constructs/v10"
 	"github.com/hashicorp/terraform-cdk-go/cdktf"
+	"github.com/tidwall/gjson"
 
 	"github.com/kubestatus/kubestatus/constructs/internal/synthtest"
 	"github.com/kubestatus/kubestatus/constructs/kube"
@@ -80,4 +83,95 @@ func TestMistakesInManifests(t *testing.T) {
 		kube.NewManifests(stack, c.id, c.props).Object("Service", "web").Ip()
 	}
 	labtest.Golden(t, "testdata/manifests-mistakes.txt", synthtest.Problems(stack))
+}
+
+func TestObjectsAreCreatedInTiers(t *testing.T) {
+	stack := synthtest.NewStack()
+	cluster := kube.NewCluster(stack, "cluster", nil)
+	secret := kube.NewSecret(stack, "db", &kube.SecretProps{Cluster: cluster, Namespace: "shop", Name: "db"})
+	kube.NewManifests(stack, "app", &kube.ManifestsProps{Cluster: cluster, Namespace: "shop", DependsOn: []cdktf.ITerraformDependable{secret}, YAML: `
+{apiVersion: apiregistration.k8s.io/v1, kind: APIService, metadata: {name: a}}
+---
+{apiVersion: v1, kind: PersistentVolumeClaim, metadata: {name: a}}
+---
+{apiVersion: apps/v1, kind: Deployment, metadata: {name: a}}
+---
+{apiVersion: v1, kind: ServiceAccount, metadata: {name: a}}
+---
+{apiVersion: v1, kind: Namespace, metadata: {name: shop}}`})
+	output := synthtest.JSON(stack).Get("resource")
+	for path, want := range map[string][]string{
+		"kubernetes_manifest.app_Namespace_*":      nil,
+		"kubernetes_secret_v1.db":                  {"Namespace"},
+		"kubernetes_manifest.app_ServiceAccount_*": {"Namespace", "db"},
+		"kubernetes_manifest.app_Deployment_*":     {"Namespace", "ServiceAccount", "db"},
+		"kubernetes_manifest.app_APIService_*":     {"Deployment", "PersistentVolumeClaim", "db"},
+	} {
+		var got []string
+		for _, address := range labtest.Strings(output.Get(path + ".depends_on")) {
+			got = append(got, regexp.MustCompile(`\.(?:app_)?([A-Za-z]+)`).FindStringSubmatch(address)[1])
+		}
+		labtest.Equal(t, path+" exists", output.Get(path).Exists(), true)
+		labtest.Equal(t, path, got, want)
+	}
+}
+
+func TestOptionsAndMoves(t *testing.T) {
+	build := func(scope func(cdktf.TerraformStack) constructs.Construct, id string, props kube.ManifestsProps) gjson.Result {
+		stack := synthtest.NewStack()
+		props.Cluster, props.Ready = kube.NewCluster(stack, "cluster", nil), true
+		props.YAML = serviceYAML + "\n---\n" + settingsYAML + "\n---\n{apiVersion: example.com/v1, kind: Widget, metadata: {name: a}, spec: {a: b}}"
+		labtest.Equal(t, "Kind()", *kube.NewManifests(scope(stack), id, &props).Object("svc", "web").Kind(), "Service")
+		return synthtest.JSON(stack)
+	}
+	top := func(stack cdktf.TerraformStack) constructs.Construct { return stack }
+	team := func(stack cdktf.TerraformStack) constructs.Construct {
+		return constructs.NewConstruct(stack, new("team"))
+	}
+	addresses := func(output gjson.Result) (all []string) {
+		for resourceType, resources := range output.Get("resource").Map() {
+			for name := range resources.Map() {
+				all = append(all, resourceType+"."+name)
+			}
+		}
+		return slices.Sorted(slices.Values(all))
+	}
+	moved := build(team, "shop", kube.ManifestsProps{MovedFrom: "store", Options: map[string]kube.ObjectOptions{" ConfigMap / settings": {Forget: true}}})
+	left := slices.Sorted(slices.Values(labtest.Strings(moved.Get("[moved.#.from,removed.#.from]|@flatten"))))
+	for _, earlier := range []gjson.Result{build(top, "store", kube.ManifestsProps{}), build(team, "store", kube.ManifestsProps{})} {
+		labtest.Equal(t, "what is neither moved nor forgotten", slices.DeleteFunc(addresses(earlier), func(address string) bool { return slices.Contains(left, address) }), nil)
+	}
+	labtest.Equal(t, "a Widget's computed fields", moved.Get("resource.kubernetes_manifest.*Widget*.computed_fields.2").Str, "spec")
+
+	output := build(top, "shop", kube.ManifestsProps{Options: map[string]kube.ObjectOptions{"widget": {NoWait: true}, "Widget/default/a": {SeeDrift: true}}})
+	labtest.Equal(t, "the Service's peek and read", output.Get("data.external.@keys.#").Int(), 2)
+	labtest.Equal(t, "a Widget's attributes", labtest.Strings(output.Get("resource.kubernetes_manifest.*Widget*.@keys")), []string{"depends_on", "manifest", "provider"})
+}
+
+func TestMistakesInOptionsAndSecrets(t *testing.T) {
+	stack := synthtest.NewStack()
+	cluster := kube.NewCluster(stack, "cluster", nil)
+	kube.NewManifests(stack, "app", &kube.ManifestsProps{Cluster: cluster, YAML: serviceYAML, Options: map[string]kube.ObjectOptions{
+		"Service/wbe": {}, "Service": {Skip: true}, "Service/web": {Forget: true},
+	}})
+	kube.NewSecret(stack, "db", &kube.SecretProps{Cluster: cluster, Data: map[string]string{"a b": "made-up", "c": ""}, Base64Data: map[string]string{"c": ""}})
+	problems := synthtest.Problems(stack)
+	labtest.Contains(t, problems, `Options["Service/wbe"]: matches none of Service default/web`, "has both Skip, which deletes it, and Forget",
+		"test/db: Name: is required", `Data: "a b" is not a Secret's key`, `Base64Data: "c" is in Data too`)
+	labtest.Lacks(t, problems, "made-up")
+}
+
+func TestSynthWarnsOfADroppedTTLAndAPrintedSecret(t *testing.T) {
+	stack := synthtest.NewStack()
+	password := cdktf.NewTerraformVariable(stack, new("password"), &cdktf.TerraformVariableConfig{}).StringValue()
+	kube.NewManifests(stack, "app", &kube.ManifestsProps{Cluster: kube.NewCluster(stack, "cluster", nil), YAML: `
+{apiVersion: batch/v1, kind: Job, metadata: {name: a}, spec: {ttlSecondsAfterFinished: 0}}
+---
+{apiVersion: v1, kind: Secret, metadata: {name: literal}, stringData: {a: b}}
+---
+{apiVersion: v1, kind: Secret, metadata: {name: token}, stringData: {a: ` + *password + `}}`})
+	labtest.Equal(t, "warnings", synthtest.Warnings(stack), []string{
+		"spec.ttlSecondsAfterFinished: is dropped, since every apply would run a Job again once it has been cleaned up",
+		"Secret default/token: a plan that changes it prints its old values, even sensitive ones; create it with kube.NewSecret",
+	})
 }

@@ -50,7 +50,12 @@ type Project struct {
 // NewProject makes an empty project in a new Space.
 func NewProject(t testing.TB) *Project {
 	t.Helper()
-	s := NewSpace(t)
+	return NewProjectIn(t, NewSpace(t))
+}
+
+// NewProjectIn makes an empty project in a Space.
+func NewProjectIn(t testing.TB, s *Space) *Project {
+	t.Helper()
 	env := slices.Concat(s.Lab.QuickEnv(), s.Lab.DNS.Env(), lab.WithProgram(Program(t)), []string{"TF_VAR_namespace=" + s.Name})
 	return &Project{Space: s, Dir: t.TempDir(), Binary: "terraform", Env: env}
 }
