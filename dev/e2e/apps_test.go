@@ -2,11 +2,14 @@ package e2e
 
 import (
 	"fmt"
+	"maps"
 	"net/http"
+	"slices"
 	"strings"
 	"testing"
 
 	"github.com/hashicorp/terraform-cdk-go/cdktf"
+	"github.com/tidwall/gjson"
 
 	"github.com/kubestatus/kubestatus/constructs/kube"
 	"github.com/kubestatus/kubestatus/internal/lab"
@@ -108,5 +111,47 @@ func TestJobRunsOnceForEachVersionAndTakesItsPodsWithIt(t *testing.T) {
 	deploy("backoffLimit: 2,", "migrate:2")
 	p.Apply()
 	labtest.Equal(t, "the only pod's image", p.Pods("app=migrate", 1)[0].Get().Get("spec.containers.0.image").Str, "migrate:2")
+	p.MustBeSettled()
+}
+
+func TestUpgradeOfAReadyAppRestartsNothing(t *testing.T) {
+	t.Parallel()
+	p := labtest.NewProject(t)
+	input(p, "namespace", p.Name)
+	const done = `"2026-01-01T00:00:00Z"`
+	// Each status holds for any later generation, so what the upgrade does shows in the specs.
+	statuses := map[lab.Kind]string{
+		lab.Deployment: `{"observedGeneration": 9, "replicas": 1, "updatedReplicas": 1, "readyReplicas": 1, "availableReplicas": 1}`,
+		lab.DaemonSet:  `{"observedGeneration": 9}`,
+		lab.Job: `{"startTime": ` + done + `, "completionTime": ` + done + `, "succeeded": 1,
+			"conditions": [{"type": "SuccessCriteriaMet", "status": "True"}, {"type": "Complete", "status": "True"}]}`,
+		autoscalerKind: `{"conditions": [{"type": "AbleToScale", "status": "True"}]}`,
+		lab.Widget:     `{"ready": true}`,
+	}
+	t.Cleanup(p.Lab.Control(p.Name, 0, slices.Collect(maps.Keys(statuses)), func(kind lab.Kind, _ gjson.Result) error {
+		_, err := p.Lab.Call(http.MethodPatch, kind.Collection(p.Name)+"/web/status", `{"status": `+statuses[kind]+`}`)
+		return err
+	}))
+	objects := func() (all []string) {
+		for _, kind := range []lab.Kind{lab.Deployment, lab.DaemonSet, autoscalerKind, policyKind, lab.Widget} {
+			all = append(all, p.Object(kind, "web").Get().Get("[metadata.uid,spec]").Raw)
+		}
+		return append(all, p.Object(lab.Job, "web").Get().Get("[metadata.uid,spec.template]").Raw, attributeOf(p, "rule", "id"))
+	}
+	source, oldProgram := release(t, releases[1])
+	useApp(t, withEnv(p, lab.WithProgram(oldProgram)...), upgradeApp(t, "upgrade-app", releases[1], source), "upgrade")
+	p.Init()
+	p.Apply()
+	before := objects()
+
+	useApp(t, p, upgradeApp(t, "upgrade-app", "checkout", lab.Root()), "upgrade")
+	changes := p.ApplyChanges()
+	labtest.Equal(t, "the number of changes", len(changes), 7)
+	for address, action := range changes {
+		if want := map[bool]string{true: "create", false: "update"}[strings.Contains(address, "_Job_") && strings.Contains(address, "_version_")]; action != want {
+			t.Errorf("the upgrade plans to %s %s", action, address)
+		}
+	}
+	labtest.Equal(t, "the objects", objects(), before)
 	p.MustBeSettled()
 }

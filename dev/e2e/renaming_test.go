@@ -13,17 +13,16 @@ import (
 
 func TestRenamedConstructsKeepTheirServiceAndRecord(t *testing.T) {
 	t.Parallel()
-	const oldService, oldRecord = "kubernetes_manifest.lb", "dns_a_record_set.www"
-	labtest.Contains(t, labtest.ReadFile(t, "docs/living.md"), `"`+oldService+`"`, `"`+oldRecord+`"`)
+	const oldRecord = "dns_a_record_set.www"
+	labtest.Contains(t, labtest.ReadFile(t, "docs/living.md"), `MovedFrom: "lb"`, `"`+oldRecord+`"`)
 	p := labtest.NewProject(t)
 	p.Balance(late(firstIP))
 	useIDs := func(balancerID, recordID string, moved bool) {
 		synth(t, p, func(stack cdktf.TerraformStack, cluster *kube.Cluster) {
 			addEmptyBlock(stack, "provider.dns.update")
-			lb := kube.NewLoadBalancer(stack, balancerID, &kube.LoadBalancerProps{Cluster: cluster, Name: "web", Namespace: p.Name, Ports: []kube.Port{{Port: 443}}})
+			lb := kube.NewLoadBalancer(stack, balancerID, &kube.LoadBalancerProps{Cluster: cluster, Name: "web", Namespace: p.Name, Ports: []kube.Port{{Port: 443}}, MovedFrom: "lb"})
 			record := dns.NewRecord(stack, recordID, &dns.RecordProps{Zone: dns.RFC2136{Zone: zoneOf(p)}, Name: "www", Target: lb})
 			if moved {
-				lb.Resource().MoveFromId(new(oldService))
 				record.Resource().MoveFromId(new(oldRecord))
 			}
 		})
@@ -35,7 +34,7 @@ func TestRenamedConstructsKeepTheirServiceAndRecord(t *testing.T) {
 	useIDs("frontend", "site", true)
 	changes := p.ApplyChanges()
 	labtest.Equal(t, "the Service", changes["kubernetes_manifest.frontend"], "move")
-	labtest.Equal(t, "the record", changes["dns_a_record_set.site"], "update")
+	labtest.Equal(t, "the record", changes["dns_a_record_set.site"], "move")
 	labtest.Equal(t, "the answer", lookUp(t, p, "A"), []string{firstIP})
 	useIDs("frontend", "site", false)
 	p.MustBeSettled()

@@ -69,13 +69,14 @@ lb := kube.NewStatus(stack, "given-lb", &kube.StatusProps{Cluster: cluster, Kind
 east := kube.NewStatus(stack, "given-east", &kube.StatusProps{Cluster: cluster, Kind: "Service", Name: "east"})
 west := kube.NewStatus(stack, "given-west", &kube.StatusProps{Cluster: cluster, Kind: "Service", Name: "west"})
 release := cdktf.NewDataResource(stack, jsii.String("release"), nil)
+password := *cdktf.NewTerraformVariable(stack, jsii.String("password"), &cdktf.TerraformVariableConfig{}).StringValue()
 serviceAnnotations := map[string]string{"scheme": "internal"}
 `
 
 func TestGoSnippetsSynthesize(t *testing.T) {
 	t.Parallel()
 	p, body := labtest.NewProject(t), ""
-	p.Write("k8s/web.yaml", "{apiVersion: v1, kind: Service, metadata: {name: web}, spec: {type: LoadBalancer, ports: [{port: 443}]}}")
+	p.Write("k8s/web.yaml", "{apiVersion: v1, kind: Service, metadata: {name: web}, spec: {type: LoadBalancer, ports: [{port: 443}]}}\n---\n{apiVersion: apps/v1, kind: Deployment, metadata: {name: web}}")
 	for page, blocks := range snippets(t, "go") {
 		body += fmt.Sprintf("stack = cdktf.NewTerraformStack(app, jsii.String(%q))\n", page)
 		// Each block is a scope inside the one before it, so it can use that one's names or declare them again.

@@ -96,11 +96,11 @@ func release(t *testing.T, commit string) (source, program string) {
 	return filepath.Join(dir, "source"), filepath.Join(dir, "bin", "kubestatus")
 }
 
-// upgradeApp returns testdata/upgrade, built with the constructs of a release's source or of the checkout.
-func upgradeApp(t *testing.T, name, root string) string {
+// upgradeApp returns an app of testdata, built with the constructs of a release's source or of the checkout.
+func upgradeApp(t *testing.T, app, name, root string) string {
 	t.Helper()
-	const folder = "dev/e2e/testdata/upgrade"
-	return filepath.Join(madeOnce(t, "app-"+name, func(dir string) {
+	folder := "dev/e2e/testdata/" + app
+	return filepath.Join(madeOnce(t, app+"-"+name, func(dir string) {
 		if root != lab.Root() {
 			labtest.WriteFile(t, root, folder+"/main.go", labtest.ReadFile(t, folder+"/main.go"))
 		}
@@ -124,7 +124,7 @@ func upgradeFrom(t *testing.T, commit string, pair pairing) {
 		if pair.form == "module" {
 			p.Write("main.tf", strings.ReplaceAll(upgradeHCL, "MODULE", filepath.Join(root, "modules", "status")))
 		} else {
-			useApp(t, p, upgradeApp(t, name, root), "upgrade")
+			useApp(t, p, upgradeApp(t, "upgrade", name, root), "upgrade")
 		}
 	}
 	p := labtest.NewProject(t)
@@ -150,7 +150,7 @@ func mustUpgradeQuietly(t *testing.T, p *labtest.Project, form string, isFirstFo
 	marker := regexp.MustCompile(`terraform_data\.(\w+_wait-)?(first|inputs)`)
 	for address, action := range p.Plan() {
 		completesAManifest := form == "constructs" && action == "update" && strings.HasPrefix(address, "kubernetes_manifest.")
-		if !isFirstFormat || !completesAManifest && (action != "create" || !marker.MatchString(address)) {
+		if !completesAManifest && (!isFirstFormat || action != "create" || !marker.MatchString(address)) {
 			t.Errorf("the upgrade plans to %s %s", action, address)
 		}
 	}
