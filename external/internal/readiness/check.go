@@ -21,6 +21,8 @@ type Check struct {
 	Reason string
 	// Failed is set when no waiting can help.
 	Failed bool
+	// SaysNothing is set when the only reason is that nothing in the status speaks of readiness.
+	SaysNothing bool
 	// Seen is what the object does have, and Hints are sentences that name the way out.
 	Seen, Hints []string
 

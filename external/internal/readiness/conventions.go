@@ -40,6 +40,7 @@ func readyByConvention(c *Check) {
 		}
 	}
 	if !e.saysReady && c.Reason == "" {
+		c.SaysNothing = true
 		c.Hold("has nothing in its status that says it is ready")
 		c.Hint("If its controller says so in another way, name that with condition or field.NAME, in place of ready.")
 		c.seeHealthyConditions()
