@@ -19,6 +19,7 @@ import (
 	"github.com/kubestatus/kubestatus/internal/lab"
 	"github.com/kubestatus/kubestatus/internal/lab/labtest"
 	"github.com/kubestatus/kubestatus/internal/plan"
+	"github.com/kubestatus/kubestatus/internal/release"
 )
 
 // captures returns the first group of each match. The patterns here lean on "terraform fmt", which CI checks.
@@ -44,9 +45,11 @@ func sorted(lists ...[]string) []string { return slices.Sorted(slices.Values(sli
 
 var severalKeys = []string{protocol.ResultNames, protocol.ResultObjects}
 
-// moduleKeys leaves out absent: a wait in a stack is checked again at every plan, and returns values.
+// onceKeys are only for a wait that happens once, since any other is checked again at every plan, and returns values.
+var onceKeys = []string{protocol.KeyAbsent, release.Key, release.KeyExcept}
+
 func moduleKeys() []string {
-	return slices.DeleteFunc(protocol.WaitKeys(), func(key string) bool { return key == protocol.KeyAbsent })
+	return slices.DeleteFunc(protocol.WaitKeys(), func(key string) bool { return slices.Contains(onceKeys, key) })
 }
 
 func TestKeys(t *testing.T) {
@@ -123,7 +126,7 @@ func TestConstructsHaveEveryKey(t *testing.T) {
 	}
 	for _, key := range protocol.Keys() {
 		// The kubernetes provider, which a Cluster configures too, has no config_raw.
-		if key.Name != protocol.KeyConfigRaw && key.Name != protocol.KeyAbsent && !slices.Contains(emitted, key.Name) {
+		if key.Name != protocol.KeyConfigRaw && !slices.Contains(onceKeys, key.Name) && !slices.Contains(emitted, key.Name) {
 			t.Errorf("no construct's query has %s", key.Name)
 		}
 	}

@@ -2,6 +2,8 @@ package protocol
 
 import (
 	"cmp"
+	"maps"
+	"slices"
 	"strings"
 	"unicode"
 
@@ -9,12 +11,15 @@ import (
 
 	"github.com/kubestatus/kubestatus/external/internal/phrase"
 	"github.com/kubestatus/kubestatus/internal/kinds"
+	"github.com/kubestatus/kubestatus/internal/release"
 )
 
 // The keys that choose the object become parts of a URL, so their characters are limited.
 
 func (v value) kind() string {
-	if v.text == "" {
+	if v.parser.values[release.Key] != "" {
+		return ""
+	} else if v.text == "" {
 		v.refuse("is required, such as Service or Ingress")
 	} else if !isName(strings.ToLower(v.text), "-.") {
 		v.refuse("%q is not a kind, such as Service, svc or gateways.gateway.networking.k8s.io", shorten(v.text))
@@ -61,6 +66,9 @@ func (v value) selector() string {
 
 // checkIdentity makes sure that those keys together can choose an object.
 func (p *parser) checkIdentity(q *Query) {
+	if p.values[release.KeyExcept] != "" {
+		p.refuse(release.KeyExcept, "needs release")
+	}
 	switch {
 	case q.Name != "" && q.All:
 		p.refuse(KeyName, "is for one object, and all or min_count for several; use a selector, or neither")
@@ -82,6 +90,30 @@ func (p *parser) checkIdentity(q *Query) {
 			p.refuse(KeyName, "%v", err)
 		}
 	}
+}
+
+// checkRelease makes the query one for the readiness of a release's objects.
+func (p *parser) checkRelease(q *Query) {
+	q.Name = strings.ToLower(p.values[release.Key])
+	if !isName(q.Name, "-.") || len(q.Name) > release.LongestName {
+		p.refuse(release.Key, "%q is not a release's name: use up to %d letters, digits, hyphens and dots", shorten(q.Name), release.LongestName)
+	}
+	if _, err := release.ParseExceptions(p.values[release.KeyExcept]); err != nil {
+		p.refuse(release.KeyExcept, "%v", err)
+	}
+	if q.Namespace == AllNamespaces {
+		p.refuse(KeyNamespace, "must be the one in which the release was installed")
+	}
+	fitting := append(CredentialKeys(), release.Key, release.KeyExcept, KeyNamespace, KeyTimeout, KeyMoveTimeout, KeySettle, KeyCheckGeneration)
+	if q.Ready {
+		fitting = append(fitting, KeyReady)
+	}
+	for _, key := range slices.Sorted(maps.Keys(p.values)) {
+		if !slices.Contains(fitting, key) {
+			p.refuse(shorten(key), "does not go with release, which waits until all of a release's objects are ready")
+		}
+	}
+	q.Ready = true
 }
 
 // isName accepts lower-case letters and digits, with the given punctuation between them.

@@ -1,6 +1,10 @@
 package protocol
 
-import "time"
+import (
+	"time"
+
+	"github.com/kubestatus/kubestatus/internal/release"
+)
 
 // Query keys that say which object to read and what to wait for.
 const (
@@ -60,6 +64,7 @@ const (
 
 // Query is a checked query with its defaults filled in.
 type Query struct {
+	// Kind is "" in a wait for a whole Helm release, and Name is then the release's.
 	Kind       string
 	APIVersion string
 	Name       string
@@ -124,6 +129,8 @@ var keyTable = []Key{
 		Name: KeyAbsent, Type: TypeBool, Help: "Wait until no such object exists",
 		read: func(q *Query, v value) { q.Absent = v.boolean() },
 	},
+	{Name: release.Key, Help: "Wait until every object of the Helm release of this `name` is ready, in place of one object"},
+	{Name: release.KeyExcept, Type: TypeList, Help: "What --release passes over, as Kind or Kind/name"},
 	{
 		Name: KeyAddress, Type: TypeList, Choices: words(Addresses()), Help: "Addresses to wait for",
 		read: func(q *Query, v value) { q.Addresses = v.addresses() },

@@ -6,6 +6,8 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+
+	"github.com/kubestatus/kubestatus/internal/release"
 )
 
 // Parse checks a query. Its error joins one *Error for each problem.
@@ -25,7 +27,11 @@ func Parse(values map[string]string) (*Query, error) {
 	if q.All {
 		q.MinCount = max(q.MinCount, 1)
 	}
-	p.checkIdentity(q)
+	if p.values[release.Key] != "" {
+		p.checkRelease(q)
+	} else {
+		p.checkIdentity(q)
+	}
 	p.checkCombination(q)
 	if len(p.problems) > 0 {
 		return nil, errors.Join(p.problems...)

@@ -41,6 +41,17 @@ func (k Kind) Is(group, name string) bool {
 	return k.Group == group && k.Name == name
 }
 
+// IsMeantBy reports whether word names the kind, of which only the group and the name need be known: with or without
+// its group, and for a built-in kind as kubectl would take it.
+func (k Kind) IsMeantBy(word string) bool {
+	ref, _ := ParseRef(word, "")
+	if ref.Grouped && ref.Group != k.Group {
+		return false
+	}
+	meant, builtIn := ref.BuiltIn()
+	return strings.EqualFold(ref.Word, k.Name) || builtIn && k.Is(meant.Group, meant.Name)
+}
+
 // IsCalled reports whether word is the kind's name, plural or short name, in any letter case.
 func (k Kind) IsCalled(word string) bool {
 	return strings.EqualFold(word, k.Name) || strings.EqualFold(word, k.Plural) ||

@@ -17,7 +17,7 @@ const VersionFormat = "protocol %d, or else upgrade kubestatus"
 
 // Keys beside a query's own.
 const (
-	// KeyOtherAttributes gives a peek the comma-separated attributes of the module's cluster that are no credential.
+	// KeyOtherAttributes gives a peek, or a gate that has none, the comma-separated attributes of the module's cluster that are no credential.
 	KeyOtherAttributes = "other_cluster_attributes"
 	// KeyBaseline gives a gate the ResultBaseline of the plan that made an edit.
 	KeyBaseline = "baseline"

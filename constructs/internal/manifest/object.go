@@ -68,16 +68,8 @@ func (o Object) Scales(other Object) bool {
 		cmp.Or(o.Text("spec", "scaleTargetRef", "kind"), "Deployment") == other.Text("kind")
 }
 
-// IsCalled reports whether word names the object's kind: with or without its group, and for a built-in kind as
-// kubectl would take it.
-func (o Object) IsCalled(word string) bool {
-	ref, _ := kinds.ParseRef(word, "")
-	if ref.Grouped && ref.Group != o.group() {
-		return false
-	}
-	kind, builtIn := ref.BuiltIn()
-	return strings.EqualFold(ref.Word, o.Text("kind")) || builtIn && o.Is(kind.Group, kind.Name)
-}
+// IsCalled reports whether word names the object's kind.
+func (o Object) IsCalled(word string) bool { return o.Kind().IsMeantBy(word) }
 
 // IsReadyAtOnce reports whether the object is of a common kind on which no controller ever reports.
 // It is narrower than kinds.Kind.IsReadyAtOnce, and must stay exactly this set: Manifests adds a wait for every other

@@ -10,6 +10,7 @@ import (
 
 	"github.com/kubestatus/kubestatus/external/internal/cluster"
 	"github.com/kubestatus/kubestatus/external/protocol"
+	"github.com/kubestatus/kubestatus/internal/plan"
 )
 
 func newGateCommand() *cobra.Command {
@@ -45,6 +46,9 @@ func newGateCommand() *cobra.Command {
 // newApplyJob is for a wait during an apply, which may have just made the cluster or edited the object.
 func newApplyJob(ctx context.Context, values map[string]string, onPluginOutput func(string)) (*job, error) {
 	e, err := takeEdit(values)
+	if err == nil {
+		err = checkOtherAttributes(take(values, plan.KeyOtherAttributes), values)
+	}
 	if err != nil {
 		return nil, err
 	}

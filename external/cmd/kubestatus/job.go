@@ -14,6 +14,7 @@ import (
 	"github.com/kubestatus/kubestatus/external/internal/verify"
 	"github.com/kubestatus/kubestatus/external/internal/wait"
 	"github.com/kubestatus/kubestatus/external/protocol"
+	"github.com/kubestatus/kubestatus/internal/release"
 )
 
 // job is a wait that has passed every check that needs no request.
@@ -60,6 +61,9 @@ func newJob(ctx context.Context, values map[string]string, options jobOptions) (
 		}
 	}
 	j.Source, j.Rules, j.Checks = cluster.NewTarget(j.client, query), status.Compile(query), verify.ChecksOf(query)
+	if whole := release.QueryOf(values); whole != nil {
+		j.Source = cluster.NewRelease(j.client, query, whole.Except)
+	}
 	return j, nil
 }
 

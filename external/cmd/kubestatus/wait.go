@@ -29,6 +29,9 @@ const waitExamples = `  # A load balancer's IP
   # A rollout or a Job, failing as soon as it does
   kubestatus wait deploy/web --ready --timeout 5m
 
+  # Everything in a Helm release
+  kubestatus wait --release traefik -n edge --except Job
+
   # The public IP of each of at least three Nodes
   kubestatus wait nodes -l pool=web --min-count 3 --scope public -o cidrs
 
@@ -38,7 +41,7 @@ const waitExamples = `  # A load balancer's IP
 func newWaitCommand() *cobra.Command {
 	flags := &waitFlags{}
 	cmd := &cobra.Command{
-		Use:   "wait (KIND/NAME | KIND NAME | KIND -l SELECTOR | KIND --all)",
+		Use:   "wait (KIND/NAME | KIND NAME | KIND -l SELECTOR | KIND --all | --release NAME)",
 		Short: "Wait for an object's address, field or condition, and print it",
 		Long: `Wait until an object has what the flags ask for, then print the result as JSON, or the one key that -o names.
 A Service, Ingress or Gateway with nothing else asked is awaited for any address. Credentials are found as kubectl finds them.`,

@@ -18,7 +18,11 @@ import (
 // pageLimit bounds each list that only explains a failure.
 const pageLimit = "500"
 
-const metadataOnly = "application/json;as=PartialObjectMetadataList;g=meta.k8s.io;v=v1,"
+// These ask for no more than the metadata, in a list and in a watch.
+const (
+	metadataOnly  = "application/json;as=PartialObjectMetadataList;g=meta.k8s.io;v=v1,"
+	metadataOfOne = "application/json;as=PartialObjectMetadata;g=meta.k8s.io;v=v1,"
+)
 
 // Schema returns the kind's schema as the server publishes it.
 func (c *Client) Schema(ctx context.Context, kind kinds.Kind) (schema.Schema, bool) {

@@ -26,8 +26,10 @@ type Target struct {
 	*Client
 	query    *protocol.Query
 	selector labels.Selector
-	ref      kinds.Ref
-	kind     kinds.Kind
+	// names narrows a query for all of a kind, unless it is nil.
+	names map[string]bool
+	ref   kinds.Ref
+	kind  kinds.Kind
 	// rediscover is set while kind is unknown, or is no longer served.
 	rediscover                bool
 	late                      *lateKind
@@ -213,6 +215,9 @@ func (t *Target) appendMatch(objects []status.Object, document string) []status.
 func (t *Target) matches(object status.Object) bool {
 	if t.query.Name != "" {
 		return object.Name == t.query.Name
+	}
+	if t.names != nil {
+		return t.names[object.Name]
 	}
 	set := labels.Set{}
 	for name, value := range object.JSON.Get("metadata.labels").Map() {

@@ -42,11 +42,23 @@ func Subject(query *protocol.Query, kind kinds.Kind, verdict status.Verdict) str
 
 // Pending is the line of progress for objects that do not yet have what is asked.
 func Pending(subject string, verdict status.Verdict) string {
+	if len(verdict.HeldUpBy) > 0 {
+		first := verdict.HeldUpBy[0]
+		return fmt.Sprintf("%s: %s. %s %s", subject, verdict.Seen[0], first.Object.Label(), first.Reason)
+	}
 	line := subject + " " + verdict.Reason
 	if len(verdict.Seen) > 0 {
 		line += " (" + strings.Join(verdict.Seen, ", ") + ")"
 	}
 	return line
+}
+
+// About starts a line with the object's name if it is one of a release.
+func About(verdict status.Verdict, line string) string {
+	if verdict.Object == nil || verdict.Object.Member == nil {
+		return line
+	}
+	return verdict.Object.Label() + ": " + line
 }
 
 // Unverified is the line of progress for objects that have it, but have not passed resolve, probe or settle.

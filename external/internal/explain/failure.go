@@ -56,6 +56,9 @@ func (o Outcome) Failure() *Failure {
 	if len(seen) > 0 {
 		f.Details = append(f.Details, "Last seen: "+strings.Join(seen[:min(len(seen), mostSeen)], ", "))
 	}
+	for _, own := range o.Verdict.HeldUpBy {
+		f.Details = append(f.Details, strings.Join(append([]string{Pending(own.Object.Label(), own) + "."}, own.Hints...), " "))
+	}
 	f.Details = append(f.Details, o.Diagnosis...)
 	f.Details = append(f.Details, o.Verdict.Hints...)
 	if o.Fault != nil {

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"maps"
 	"net/netip"
+	"slices"
 
 	"github.com/tidwall/gjson"
 
@@ -43,10 +44,13 @@ type Verdict struct {
 	Hints []string
 	// Absent lists the query's paths that found nothing.
 	Absent []fieldpath.Path
-	// LacksStatus is set when ready is waiting for a status that the kind may be unable to have.
-	LacksStatus bool
 	// PodSelector finds the pods of a workload that is not ready.
 	PodSelector string
+
+	// HeldUpBy has the verdicts on the first few objects of a release that are not ready.
+	HeldUpBy []Verdict
+	// Notes stay true even if the wait holds.
+	Notes []string
 
 	// The rest is set when Ready or Unresolved.
 
@@ -60,9 +64,9 @@ type Verdict struct {
 	Identity string
 
 	// These are for the Set.
-	addresses     address.List
-	wanted        []protocol.Address
-	hasNoBalancer bool
+	addresses                                            address.List
+	wanted                                               []protocol.Address
+	hasNoBalancer, lacksStatus, saysNothing, isCleanedUp bool
 }
 
 // Lookups maps each of a verdict's Hostnames, in lower case, to its IPs.
@@ -132,7 +136,7 @@ func (j *judgement) checkGeneration() {
 
 func (j *judgement) checkReady() {
 	hasRule := readiness.HasRule(j.kind)
-	if j.rules.Ready && (hasRule || !j.rules.kindHasNoStatus) {
+	if j.rules.Ready && (hasRule || !slices.Contains(j.rules.withoutStatus, j.kind.Resource())) {
 		j.RequireReady()
 		j.lacksStatus = !hasRule && !j.status.Exists()
 	}
@@ -165,7 +169,7 @@ type judgement struct {
 func (j *judgement) verdict() Verdict {
 	v := Verdict{
 		State: Ready, Object: new(j.object), Reason: j.Reason, Seen: j.Seen, Hints: j.Hints,
-		Absent: j.absent, LacksStatus: j.lacksStatus, hasNoBalancer: j.hasNoBalancer,
+		Absent: j.absent, lacksStatus: j.lacksStatus, saysNothing: j.SaysNothing, hasNoBalancer: j.hasNoBalancer,
 	}
 	switch {
 	case j.Failed:

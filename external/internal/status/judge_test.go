@@ -205,9 +205,9 @@ func TestReadyIsPartOfTheVerdict(t *testing.T) {
 		{widget, selector, "", Pending, true},
 	} {
 		verdict := rulesFor(t, "ready=true").judge(c.kind, NewObject("{"+c.object+"}"), nil)
-		labtest.Equal(t, c.kind.Name+" "+c.object, []any{verdict.State, verdict.PodSelector, verdict.LacksStatus}, []any{c.state, c.pods, c.lacksStatus})
+		labtest.Equal(t, c.kind.Name+" "+c.object, []any{verdict.State, verdict.PodSelector, verdict.lacksStatus}, []any{c.state, c.pods, c.lacksStatus})
 	}
-	labtest.Equal(t, "a kind with no status", rulesFor(t, "ready=true").ForKindWithNoStatus().judge(widget, NewObject("{}"), nil).State, Ready)
+	labtest.Equal(t, "a kind with no status", rulesFor(t, "ready=true").ForKindWithNoStatus(widget).judge(widget, NewObject("{}"), nil).State, Ready)
 }
 
 func TestUnreadableEntryHoldsTheWholeList(t *testing.T) {

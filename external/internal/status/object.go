@@ -12,6 +12,10 @@ type Object struct {
 	UID         string
 	Version     string
 	Terminating bool
+
+	// In a wait for a release, one of these is set.
+	Member   *Member
+	Revision *Revision
 }
 
 // NewObject reads an object's identity from its JSON.

@@ -10,14 +10,16 @@ import (
 	"github.com/kubestatus/kubestatus/external/internal/address"
 	"github.com/kubestatus/kubestatus/external/internal/fieldpath"
 	"github.com/kubestatus/kubestatus/external/protocol"
+	"github.com/kubestatus/kubestatus/internal/kinds"
 )
 
 // Rules is a query with its paths parsed.
 type Rules struct {
 	*protocol.Query
-	fields          []field
-	addressPath     *fieldpath.Path
-	kindHasNoStatus bool
+	fields      []field
+	addressPath *fieldpath.Path
+	// withoutStatus has the Resource of each kind that can have no status.
+	withoutStatus []string
 }
 
 type field struct {
@@ -37,6 +39,9 @@ func Compile(query *protocol.Query) *Rules {
 	return rules
 }
 
+// IsForRelease reports whether the wait is for all the objects of a Helm release.
+func (r *Rules) IsForRelease() bool { return r.Kind == "" }
+
 // paths lists every path of the query.
 func (r *Rules) paths() []fieldpath.Path {
 	var paths []fieldpath.Path
@@ -50,9 +55,9 @@ func (r *Rules) paths() []fieldpath.Path {
 }
 
 // ForKindWithNoStatus returns the same rules for a kind that is ready as soon as it exists.
-func (r *Rules) ForKindWithNoStatus() *Rules {
+func (r *Rules) ForKindWithNoStatus(kind kinds.Kind) *Rules {
 	changed := *r
-	changed.kindHasNoStatus = true
+	changed.withoutStatus = append(slices.Clone(r.withoutStatus), kind.Resource())
 	return &changed
 }
 

@@ -23,6 +23,11 @@ type Set struct {
 	// passing is Ready or Unresolved. passedOver is the Services that a selector does not mean, as they have no balancer.
 	passing, pending, failed, terminating, passedOver []string
 
+	// cleanedUp has those of passing that are Jobs which a release's wait passes over.
+	cleanedUp []string
+	// lackingStatus has each kind of which an object has waited for a status.
+	lackingStatus []kinds.Kind
+
 	// identity is the sum of the hashes of the passing verdicts' identities, and so does not depend on their order.
 	identity uint64
 	// union is the last verdict on all the passing objects together.
@@ -40,6 +45,12 @@ func (r *Rules) NewSet(kind kinds.Kind, objects []Object, lookups Lookups) *Set 
 
 // keyOf is the object's name in the result and in messages.
 func (s *Set) keyOf(object Object) string {
+	if object.Revision != nil {
+		return revisionKey
+	}
+	if object.Member != nil {
+		return object.Label() + " " + object.Member.Kind.Group
+	}
 	if s.rules.Namespace == protocol.AllNamespaces && object.Namespace != "" {
 		return object.Namespace + "/" + object.Name
 	}
@@ -65,12 +76,30 @@ var identitySeed = maphash.MakeSeed()
 // Put judges an object that is new or has changed.
 func (s *Set) Put(object Object) {
 	s.Remove(object)
-	key, verdict := s.keyOf(object), new(s.rules.judge(s.kind, object, s.lookups))
+	key, kind := s.keyOf(object), s.kind
+	var verdict *Verdict
+	switch {
+	case object.Revision != nil:
+		verdict = new(judgeRevision(object))
+	case object.Member != nil:
+		kind, verdict = object.Member.Kind, new(s.rules.judgeMember(object))
+	default:
+		verdict = new(s.rules.judge(kind, object, s.lookups))
+	}
+	if verdict.isCleanedUp && !slices.Contains(s.cleanedUp, key) {
+		s.cleanedUp = append(s.cleanedUp, key)
+	}
+	if verdict.lacksStatus && !slices.ContainsFunc(s.lackingStatus, func(other kinds.Kind) bool { return other.Is(kind.Group, kind.Name) }) {
+		s.lackingStatus = append(s.lackingStatus, kind)
+	}
 	list := s.listFor(verdict)
 	i, _ := slices.BinarySearch(*list, key)
 	s.verdicts[key], *list = verdict, slices.Insert(*list, i, key)
 	s.identity += maphash.String(identitySeed, verdict.Identity)
 }
+
+// KindsLackingStatus returns those for whose status ready has been waiting, and which may be unable to have one.
+func (s *Set) KindsLackingStatus() []kinds.Kind { return s.lackingStatus }
 
 // Remove forgets an object.
 func (s *Set) Remove(object Object) {
@@ -89,6 +118,8 @@ func (s *Set) Verdict() Verdict {
 	switch {
 	case len(s.verdicts) > protocol.MaxObjects:
 		return Verdict{State: Failed, Reason: fmt.Sprintf("matches more than the limit of %d objects", protocol.MaxObjects), Hints: []string{"Narrow the selector."}}
+	case s.rules.IsForRelease():
+		return s.verdictOnRelease()
 	case s.rules.Absent:
 		return s.verdictOnAbsence()
 	case s.rules.All:

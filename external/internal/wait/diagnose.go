@@ -19,7 +19,12 @@ func diagnose(ctx context.Context, source Source, verdict status.Verdict) []stri
 	ctx, cancel := context.WithTimeout(ctx, diagnosisLimit)
 	defer cancel()
 	var lines []string
-	if verdict.Object != nil {
+	for _, own := range verdict.HeldUpBy {
+		for _, line := range diagnose(ctx, source, own) {
+			lines = append(lines, explain.About(own, line))
+		}
+	}
+	if verdict.Object != nil && verdict.Object.UID != "" {
 		lines = podTroubles(ctx, source, verdict, true)
 		for _, warning := range source.Warnings(ctx, *verdict.Object) {
 			lines = append(lines, warning.String())

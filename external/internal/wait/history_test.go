@@ -128,11 +128,3 @@ func newWait(t *testing.T, source Source, checks verify.Checks, more ...string) 
 func settle(seconds int) verify.Checks {
 	return verify.Checks{Settle: time.Duration(seconds) * time.Second}
 }
-
-func sleep(ctx context.Context, pause time.Duration) bool {
-	select {
-	case <-ctx.Done():
-	case <-time.After(pause):
-	}
-	return ctx.Err() == nil
-}

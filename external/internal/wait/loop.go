@@ -125,9 +125,12 @@ func (l *loop) judge(ctx context.Context, update func(*status.Set) *status.Set) 
 		l.enter(failed)
 		return
 	}
-	if l.objects = objects; objects.Verdict().LacksStatus && l.schemas.rulesOutStatus(ctx) {
-		l.Rules = l.Rules.ForKindWithNoStatus()
-		l.objects = objects.With(l.Rules)
+	l.objects = objects
+	for _, kind := range objects.KindsLackingStatus() {
+		if l.schemas.rulesOutStatus(ctx, kind) {
+			l.Rules = l.Rules.ForKindWithNoStatus(kind)
+			l.objects = l.objects.With(l.Rules)
+		}
 	}
 	l.decide(ctx)
 }
@@ -135,6 +138,9 @@ func (l *loop) judge(ctx context.Context, update func(*status.Set) *status.Set) 
 // decide picks the state for the objects as they now are.
 func (l *loop) decide(ctx context.Context) {
 	l.verdict = l.schemas.checkPaths(ctx, l.objects.Verdict())
+	for _, note := range l.verdict.Notes {
+		l.reporter.noteOnce(note, note)
+	}
 	unchanged := l.verification != nil && l.verification.Identity == l.verdict.Identity
 	switch {
 	case l.verdict.State == status.Failed:

@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"github.com/kubestatus/kubestatus/external/internal/cluster"
+	"github.com/kubestatus/kubestatus/external/internal/explain"
 	"github.com/kubestatus/kubestatus/external/internal/status"
 	"github.com/kubestatus/kubestatus/internal/kinds"
 )
@@ -33,11 +34,9 @@ type reporter struct {
 	noted      sync.Map
 	notes      atomic.Int64
 
-	// followedUID is the object whose warnings are being followed.
-	followedUID   string
-	stopFollowing context.CancelFunc
+	// followed stops the following of each object's warnings and pods, by its uid.
+	followed      map[string]context.CancelFunc
 	checkedSchema bool
-	followsPods   bool
 }
 
 func (r *reporter) setState(line string) {
@@ -67,12 +66,8 @@ func (r *reporter) follow(ctx context.Context, verdict status.Verdict) {
 	if r.progress == nil {
 		return
 	}
-	if verdict.Object != nil && verdict.Object.UID != r.followedUID && (!r.several || r.followedUID == "") {
-		r.followWarnings(ctx, *verdict.Object)
-	}
-	if verdict.PodSelector != "" && !r.followsPods {
-		r.followsPods = true
-		go r.followPods(ctx, verdict)
+	if !r.several || len(r.followed) == 0 {
+		r.followObjects(ctx, append([]status.Verdict{verdict}, verdict.HeldUpBy...))
 	}
 	if kind := r.source.Kind(); !r.checkedSchema && len(verdict.Absent) > 0 && !kinds.IsBuiltInGroup(kind.Group) {
 		r.checkedSchema = true
@@ -84,28 +79,59 @@ func (r *reporter) follow(ctx context.Context, verdict status.Verdict) {
 	}
 }
 
-func (r *reporter) followWarnings(ctx context.Context, object status.Object) {
-	if r.stopFollowing != nil {
-		r.stopFollowing()
+// followObjects follows the objects of these verdicts, and no others.
+func (r *reporter) followObjects(ctx context.Context, verdicts []status.Verdict) {
+	followed := map[string]context.CancelFunc{}
+	for _, verdict := range verdicts {
+		if verdict.Object == nil || verdict.Object.UID == "" {
+			continue
+		}
+		// An object that is ready has no pods to follow, but may have them later.
+		key := verdict.Object.UID + verdict.PodSelector
+		if followed[key] = r.followed[key]; followed[key] == nil {
+			followed[key] = r.followObject(ctx, verdict)
+		}
+		delete(r.followed, key)
 	}
-	ctx, r.stopFollowing = context.WithCancel(ctx)
-	r.followedUID = object.UID
-	go r.source.FollowWarnings(ctx, object, func(warning cluster.Event) {
-		r.noteOnce(warning.Reason+warning.Message, warning.String())
-	})
+	for _, stop := range r.followed {
+		stop()
+	}
+	r.followed = followed
+}
+
+func (r *reporter) followObject(ctx context.Context, verdict status.Verdict) context.CancelFunc {
+	ctx, stop := context.WithCancel(ctx)
+	go func() {
+		// Most objects of a release hold it up only for a moment, and are not worth a watch.
+		if verdict.Object.Member != nil && !sleep(ctx, time.Second) {
+			return
+		}
+		r.source.FollowWarnings(ctx, *verdict.Object, func(warning cluster.Event) {
+			r.noteOnce(explain.About(verdict, warning.Reason+warning.Message), explain.About(verdict, warning.String()))
+		})
+	}()
+	if verdict.PodSelector != "" {
+		go r.followPods(ctx, verdict)
+	}
+	return stop
 }
 
 // followPods polls, since a watch of a large workload's pods would cost far more than the wait itself.
 func (r *reporter) followPods(ctx context.Context, verdict status.Verdict) {
 	const firstPause, longestPause = time.Second, 15 * time.Second
-	for pause := firstPause; ; pause = min(2*pause, longestPause) {
-		select {
-		case <-ctx.Done():
-			return
-		case <-time.After(pause):
-		}
+	for pause := firstPause; sleep(ctx, pause); pause = min(2*pause, longestPause) {
 		for _, line := range podTroubles(ctx, r.source, verdict, false) {
-			r.noteOnce(line, line)
+			r.noteOnce(line, explain.About(verdict, line))
 		}
+	}
+}
+
+// sleep reports whether the time passed before ctx ended.
+func sleep(ctx context.Context, pause time.Duration) bool {
+	select {
+	case <-ctx.Done():
+		return false
+	case <-time.After(pause):
+		return true
 	}
 }

@@ -2,6 +2,7 @@ package wait
 
 import (
 	"context"
+	"slices"
 	"time"
 
 	"github.com/kubestatus/kubestatus/external/internal/schema"
@@ -13,16 +14,15 @@ import (
 type schemaChecker struct {
 	source         Source
 	checked        map[string]bool
-	askedForStatus bool
+	askedForStatus []string
 }
 
 // rulesOutStatus reports whether the kind can have no status. It asks the server once.
-func (c *schemaChecker) rulesOutStatus(ctx context.Context) bool {
-	if c.askedForStatus {
+func (c *schemaChecker) rulesOutStatus(ctx context.Context, kind kinds.Kind) bool {
+	if slices.Contains(c.askedForStatus, kind.Resource()) {
 		return false
 	}
-	c.askedForStatus = true
-	kind := c.source.Kind()
+	c.askedForStatus = append(c.askedForStatus, kind.Resource())
 	known, ok := schema.BuiltIn(kind)
 	// A new CRD's schema is published a moment after its kind is served.
 	const tries, pause = 4, 300 * time.Millisecond
