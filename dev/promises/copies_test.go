@@ -1,8 +1,11 @@
 package promises
 
 import (
+	"fmt"
 	"os"
 	"path/filepath"
+	"slices"
+	"strings"
 	"testing"
 
 	"github.com/kubestatus/kubestatus/internal/lab"
@@ -21,12 +24,33 @@ func TestModulesHoldCopiesOfWhatTheyShare(t *testing.T) {
 		"modules/route53-record/record": "modules/cloudflare-record/record",
 		"modules/sources":               "modules/aws-security-group/sources",
 	} {
-		header := "# Generated from " + original + " by UPDATE_GOLDEN=1 go test ./dev/promises. DO NOT EDIT.\n\n"
 		for _, path := range files(original) {
 			text, err := os.ReadFile(path)
 			labtest.Must(t, err)
-			labtest.Golden(t, filepath.Join(lab.Root(), copied, filepath.Base(path)), header+string(text))
+			labtest.Golden(t, filepath.Join(lab.Root(), copied, filepath.Base(path)), generatedFrom(original)+string(text))
 		}
 		labtest.Equal(t, "the files of "+copied, len(files(copied)), len(files(original)))
+	}
+}
+
+func generatedFrom(original string) string {
+	return "# Generated from " + original + " by UPDATE_GOLDEN=1 go test ./dev/promises. DO NOT EDIT.\n\n"
+}
+
+// TestOnceHasTheStatusModulesVariables copies them, and the files that turn them into a query.
+func TestOnceHasTheStatusModulesVariables(t *testing.T) {
+	files := map[string]string{}
+	for _, name := range []string{"cluster.tf", "program.tf", "query.tf", "resource.tf"} {
+		files[name] = labtest.ReadFile(t, "modules/status/"+name)
+	}
+	var variables []string
+	for _, d := range declarations(t, "status") {
+		if d.kind == "variable" && !slices.Contains([]string{"after", "triggers", "move_timeout", "provisioner"}, d.name) {
+			variables = append(variables, fmt.Sprintf("variable %q {\n%s}\n", d.name, d.body))
+		}
+	}
+	files["variables.tf"] = strings.Join(variables, "\n")
+	for name, text := range files {
+		labtest.Golden(t, filepath.Join(lab.Root(), "modules", "once", "shared_"+name), generatedFrom("modules/status/"+name)+text)
 	}
 }

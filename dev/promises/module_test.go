@@ -91,7 +91,7 @@ func TestModuleInterface(t *testing.T) {
 }
 
 func TestModuleHasEveryKey(t *testing.T) {
-	variables, query := blocks(t, "variables.tf", "variable"), labtest.ReadFile(t, "modules/status/query.tf")+labtest.ReadFile(t, "modules/status/resource.tf")
+	variables, query := blocks(t, "variables.tf", "variable"), labtest.ReadFile(t, "modules/status/query.tf")+labtest.ReadFile(t, "modules/status/resource.tf")+labtest.ReadFile(t, "modules/status/main.tf")
 	named := []string{"fields", "secrets", "match", "fail"}
 	labtest.Equal(t, "the module's variables", slices.Sorted(maps.Keys(variables)),
 		sorted(moduleKeys(), named, []string{"resource", "after", "triggers", "cluster", "program", "provisioner"}))

@@ -30,6 +30,9 @@ func TestModuleReadmes(t *testing.T) {
 				outputs += row + "\n"
 			}
 		}
+		if !strings.Contains(outputs, "`") {
+			outputs = ""
+		}
 		readme := filepath.Join("modules", folder, "README.md")
 		opening, _, _ := strings.Cut(labtest.ReadFile(t, readme), heading)
 		if firstSection, _, _ := strings.Cut(opening, "\n## "); !strings.Contains(firstSection, "//modules/"+folder) {

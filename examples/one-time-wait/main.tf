@@ -1,5 +1,5 @@
 terraform {
-  required_version = ">= 1.9"
+  required_version = ">= 1.10"
 }
 
 variable "namespace" {
@@ -11,20 +11,11 @@ variable "schema_version" {
   default = 1
 }
 
-resource "terraform_data" "migrated" {
-  triggers_replace = var.schema_version
-
-  provisioner "local-exec" {
-    interpreter = ["kubestatus"]
-    command     = "gate"
-    environment = {
-      KUBESTATUS_QUERY = jsonencode({
-        kind           = "Job"
-        namespace      = var.namespace
-        name           = "migrate"
-        condition      = "Complete"
-        fail_condition = "Failed"
-      })
-    }
-  }
+module "migrated" {
+  source    = "../../modules/once"
+  kind      = "Job"
+  namespace = var.namespace
+  name      = "migrate"
+  ready     = true
+  triggers  = var.schema_version
 }

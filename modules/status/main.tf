@@ -8,6 +8,10 @@ data "external" "peek" {
 }
 
 locals {
+  # modules/once has copies of the other files, and its own values for these two.
+  status_folder   = path.module
+  names_a_release = false
+
   peek = data.external.peek.result
 
   # Both of these are "" in the end, which leaves the next plan empty.
@@ -53,6 +57,9 @@ locals {
 
   # The gate's postcondition fails the plan in these states, before anything is touched. It does not fail a destroy.
   is_hopeless = local.peek.state == "unreadable" || (local.peek.state == "failed" && var.after == null && var.resource == null)
+
+  # What only an apply is asked for.
+  checks = { for key, value in merge(local.slow, { move_timeout = var.move_timeout }) : key => value if nonsensitive(sensitive(value)) != null }
 
   has_triggers = nonsensitive(sensitive(var.triggers)) != null
   gate_notes = {

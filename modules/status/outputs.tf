@@ -96,7 +96,7 @@ output "fields" {
 }
 
 output "secrets" {
-  description = "The decoded value of each entry of the secrets variable. With all, each is a JSON list in the order of names."
+  description = "The decoded value of each entry of the secrets variable, which Terraform's state holds too. With all, each is a JSON list in the order of names."
   value       = tomap({ for name in keys(var.secrets) : name => sensitive(textdecodebase64(local.result[local.field_keys[name]], "UTF-16LE")) })
 }
 

@@ -43,8 +43,7 @@ locals {
   }
 
   # Each of these leaves out the keys that are unset. What is asked for is hashed, so it has no timeout and no credential.
-  asked  = { for key, value in merge(local.awaited, local.slow) : key => value if value != null }
-  checks = { for key, value in merge(local.slow, { move_timeout = var.move_timeout }) : key => value if nonsensitive(sensitive(value)) != null }
+  asked = { for key, value in merge(local.awaited, local.slow) : key => value if value != null }
   query = merge(
     { for key, value in merge(local.awaited, { timeout = var.timeout }) : key => value if nonsensitive(sensitive(value)) != null },
     local.credentials,

@@ -15,7 +15,7 @@ variable "kind" {
   default     = null
 
   validation {
-    condition     = contains(try(keys(var.resource), []), "manifest") == (var.kind == null || var.kind == "")
+    condition     = (local.names_a_release || contains(try(keys(var.resource), []), "manifest")) == (var.kind == null || var.kind == "")
     error_message = "Set either resource or kind. A typed resource, such as kubernetes_service_v1, needs both."
   }
 }
@@ -50,6 +50,7 @@ variable "name" {
   validation {
     condition = length([for is_set in [
       var.resource != null,
+      local.names_a_release,
       var.name != null && var.name != "",
       (var.selector != null && var.selector != "") || coalesce(var.all, false) || var.min_count != null,
     ] : 1 if is_set]) == 1
@@ -64,7 +65,7 @@ variable "selector" {
 }
 
 variable "all" {
-  description = "Whether to wait for every object that selector matches, or every one of the kind. The address lists are then their union."
+  description = "Whether to wait for every object that selector matches, or every one of the kind."
   type        = bool
   default     = null
 }
@@ -110,7 +111,7 @@ variable "scope" {
 }
 
 variable "fields" {
-  description = "Values to wait for, as a name and a path each. The fields output has them under those names. For a Secret's data, use secrets."
+  description = "Values to wait for, each as a name of your choice and a path. For a Secret's data, use secrets."
   type        = map(string)
   default     = {}
   nullable    = false
@@ -122,7 +123,7 @@ variable "fields" {
 }
 
 variable "secrets" {
-  description = "Like fields, but decoded from a Secret's data, and returned in the sensitive output secrets. Terraform's state still holds the values."
+  description = "Like fields, but decoded from a Secret's data, and kept out of plans and messages."
   type        = map(string)
   default     = {}
   nullable    = false

@@ -29,6 +29,7 @@ func newGateCommand() *cobra.Command {
 				return err
 			}
 			progress := newProgress(cmd.ErrOrStderr())
+			progress.alwaysEnds = true
 			j, err := newApplyJob(cmd.Context(), values, progress.Note)
 			if err != nil {
 				return err

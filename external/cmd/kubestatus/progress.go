@@ -17,6 +17,8 @@ type progress struct {
 	out     io.Writer
 	live    bool
 	started time.Time
+	// alwaysEnds says that the wait has held even if it never had to wait, for a gate, which prints no result.
+	alwaysEnds bool
 
 	mutex sync.Mutex
 	// heading is printed before the first state.
@@ -58,7 +60,7 @@ func (p *progress) Note(line string) {
 func (p *progress) finish(held bool) {
 	p.update(func() {
 		p.finished = true
-		if held && p.state != "" {
+		if held && (p.state != "" || p.alwaysEnds) {
 			p.print(fmt.Sprintf("Ready after %s.\n", p.elapsed()))
 		}
 	})

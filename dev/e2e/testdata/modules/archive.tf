@@ -28,3 +28,10 @@ resource "dns_a_record_set" "www" {
   name      = "www"
   addresses = distinct(concat(module.web.ipv4s, module.copy.ipv4s))
 }
+
+module "up" {
+  source    = "https://github.com/kubestatus/kubestatus/releases/download/VERSION/kubestatus-modules_VERSION.tar.gz//modules/once"
+  kind      = "Service"
+  namespace = var.namespace
+  name      = "web"
+}

@@ -1,0 +1,43 @@
+# One resource, which waits while it is created. No plan looks at the cluster.
+
+locals {
+  status_folder   = "${path.module}/../status"
+  names_a_release = nonsensitive(sensitive(var.release != null))
+
+  own_keys = merge(
+    { for absent in var.absent[*] : "absent" => absent },
+    { for release in var.release[*] : "release" => release.name },
+    { for release in var.release[*] : "namespace" => release.namespace },
+    { for entries in compact([join(",", var.except)]) : "except" => entries },
+  )
+
+  # Unknown in a plan that installs, upgrades or replaces the release. A replacement starts again at revision 1.
+  revisions = [for metadata in flatten(var.release[*].metadata) : [metadata.revision, metadata.first_deployed]]
+
+  # The provider turns a typed resource's null, "", [], {}, false and 0 into each other, so none of them is hashed.
+  typed_specs = [for resource in local.typed : replace(jsonencode(lookup(resource, "spec", [])), "/\"\\w+\":(null|\"\"|\\[\\]|\\{\\}|false|0)|,/", "")]
+
+  whole_query = merge(
+    local.query,
+    { for key, value in local.slow : key => value if nonsensitive(sensitive(value)) != null },
+    local.own_keys,
+    local.other_cluster_attributes,
+  )
+  # A sensitive or ephemeral value here hides the progress, even a null one. An index keeps only the marks of the side
+  # that it picks, where a conditional would keep those of both.
+  environment = {
+    "true"  = { KUBESTATUS_QUERY = nonsensitive(sensitive(jsonencode(local.whole_query))) }
+    "false" = { KUBESTATUS_QUERY = jsonencode(merge(local.whole_query, { token = var.token })) }
+  }[var.token == null]
+}
+
+resource "terraform_data" "wait" {
+  triggers_replace = sha256(jsonencode([local.asked, local.own_keys, var.triggers, local.revisions, local.manifests, local.typed_specs, local.uid]))
+  depends_on       = [var.after]
+
+  provisioner "local-exec" {
+    interpreter = [local.program]
+    command     = "gate"
+    environment = local.environment
+  }
+}

@@ -1,0 +1,53 @@
+# Generated from modules/status/query.tf by UPDATE_GOLDEN=1 go test ./dev/promises. DO NOT EDIT.
+
+locals {
+  # A field that is named like a result key would replace it, and so change another output.
+  result_keys = [
+    "address", "ip", "ips", "ipv4", "ipv4s", "ipv6", "ipv6s", "cidrs", "hostname", "hostnames",
+    "aws_lb_name", "aws_lb_type", "aws_region", "status", "name", "namespace", "uid",
+  ]
+  several = coalesce(var.all, false) || var.min_count != null
+  field_keys = {
+    for name in concat(keys(var.fields), keys(var.secrets)) :
+    name => contains(concat(local.result_keys, local.several ? ["names", "objects"] : []), trimspace(name)) ? "fields.${trimspace(name)}" : trimspace(name)
+  }
+
+  awaited = merge(
+    local.identity,
+    {
+      selector         = var.selector
+      all              = var.all
+      min_count        = var.min_count
+      min_addresses    = var.min_addresses
+      address_path     = var.address_path
+      scope            = var.scope
+      condition        = var.condition
+      fail_condition   = var.fail_condition
+      ready            = var.ready
+      check_generation = var.check_generation
+      resolve          = var.resolve
+      resolver         = var.resolver
+      # A probe implies an address, which the peek must ask for too.
+      address = var.probe == null || var.probe == "" ? var.address : coalesce(var.address, "any")
+    },
+    { for name, path in var.fields : "field.${local.field_keys[name]}" => path },
+    { for name, path in var.secrets : "secret.${local.field_keys[name]}" => path },
+    # A secret's expression may spell out its value.
+    { for name, expression in var.match : "match.${local.field_keys[name]}" => [expression, sensitive(expression)][contains(keys(var.secrets), name) ? 1 : 0] },
+    { for name, expression in var.fail : "fail.${local.field_keys[name]}" => [expression, sensitive(expression)][contains(keys(var.secrets), name) ? 1 : 0] },
+  )
+
+  # These take time even when the object is ready, so plans leave them out.
+  slow = {
+    settle     = var.settle
+    probe      = var.probe
+    probe_host = var.probe_host
+  }
+
+  # Each of these leaves out the keys that are unset. What is asked for is hashed, so it has no timeout and no credential.
+  asked = { for key, value in merge(local.awaited, local.slow) : key => value if value != null }
+  query = merge(
+    { for key, value in merge(local.awaited, { timeout = var.timeout }) : key => value if nonsensitive(sensitive(value)) != null },
+    local.credentials,
+  )
+}

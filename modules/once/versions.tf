@@ -1,0 +1,4 @@
+terraform {
+  # For the ephemeral variable.
+  required_version = ">= 1.10"
+}
