@@ -4,6 +4,7 @@ import (
 	"errors"
 	"maps"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -59,12 +60,16 @@ type ClusterProps struct {
 // Cluster configures a kubernetes provider and the program alike, so that they read the same cluster.
 type Cluster struct {
 	constructs.Construct
-	stack       *synth.Stack
-	provider    cdktf.TerraformProvider
+	stack    *synth.Stack
+	provider cdktf.TerraformProvider
+	// arguments configure the helm provider too, which is nil until a Release needs it.
+	arguments   map[string]any
+	helm        cdktf.TerraformProvider
 	credentials tf.Expr
 	program     string
 	// namespaces holds the Namespaces that this stack creates in the cluster.
-	namespaces []*managedObject
+	namespaces              []*managedObject
+	hasManifests, hasWarned bool
 }
 
 // NewCluster adds a cluster to a stack, which may hold several. props may be nil.
@@ -74,7 +79,9 @@ func NewCluster(scope constructs.Construct, id string, props *ClusterProps) *Clu
 	c.stack = synth.StackOf(c)
 	synth.Report(c, p.check())
 	arguments := p.arguments()
+	c.arguments = arguments
 	checkCredentials(c, arguments)
+	synth.Write(c, c.warnIfMadeHere)
 	c.provider = block.NewAliasedProvider(c, synth.MainID, "kubernetes", arguments)
 	c.program = c.provideProgram(p.Program, p.ProgramPlatform)
 	c.credentials = c.newCredentials(arguments, listSeparator(p.ProgramPlatform))
@@ -83,6 +90,30 @@ func NewCluster(scope constructs.Construct, id string, props *ClusterProps) *Clu
 
 // Provider returns the aliased kubernetes provider, for other resources on this cluster.
 func (c *Cluster) Provider() cdktf.TerraformProvider { return c.provider }
+
+// HelmProvider returns an aliased helm provider with the same settings, which only then is added to the stack.
+func (c *Cluster) HelmProvider() cdktf.TerraformProvider {
+	if c.helm == nil && c.stack != nil {
+		c.helm = block.NewAliasedProvider(c, "helm", "helm", map[string]any{"kubernetes": c.arguments})
+	}
+	return c.helm
+}
+
+// resourceRef matches a reference to a resource or a module, but not to a data source.
+var resourceRef = regexp.MustCompile(`(^|[^.\w])(module|[a-z0-9]+_\w+)\.[\w-]+\.`)
+
+// warnIfMadeHere waits for the validation, by when a value from another stack is a data source's.
+func (c *Cluster) warnIfMadeHere(out *synth.Output) {
+	if !out.IsValidating || !c.hasManifests || c.hasWarned {
+		return
+	}
+	for _, key := range []string{protocol.KeyHost, protocol.KeyConfigPath} {
+		if text, _ := c.arguments[key].(string); !c.hasWarned && tf.HasToken(text) && resourceRef.MatchString(tf.ResolveTokens(c, text)) {
+			c.hasWarned = true
+			synth.Warn(c, "Cluster", "is made in this stack, and no manifest can be planned until it exists; create the objects with kube.NewRelease, or in a second stack")
+		}
+	}
+}
 
 // ToString returns the construct's path.
 func (c *Cluster) ToString() *string { return c.Node().Path() }

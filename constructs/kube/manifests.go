@@ -1,7 +1,6 @@
 package kube
 
 import (
-	"cmp"
 	"errors"
 	"fmt"
 	"maps"
@@ -72,15 +71,13 @@ func NewManifests(scope constructs.Construct, id string, props *ManifestsProps) 
 	found, err := readObjects(m.props.Files, m.props.YAML, m.props.Namespace, m.props.ClusterScoped)
 	synth.Report(m, err)
 	m.incomplete = err != nil
-	options, origins := optionsOf(m, m.props.Options, found, !m.incomplete), map[string]string{}
+	options, origins := optionsOf(m, m.props.Options, found, !m.incomplete), origins{}
 	var present []manifest.Object
 	for i, each := range found {
 		id := idOf(m, each.Object)
 		switch {
-		case options[i].Skip:
+		case options[i].Skip || !origins.add(m, id, each):
 			continue
-		case origins[id] != "":
-			synth.Refuse(m, each.Where, "%s is also at %s", describe(each.Object), strings.TrimPrefix(origins[id], "Files: "))
 		case options[i].Forget:
 			block.Forget(m, manifestType, id, synth.MainID)
 		case !checkFound(m, each):
@@ -88,10 +85,15 @@ func NewManifests(scope constructs.Construct, id string, props *ManifestsProps) 
 		default:
 			m.objects[id] = m.newObject(id, each.Object, options[i])
 		}
-		origins[id], present = cmp.Or(origins[id], each.Where), append(present, each.Object)
+		present = append(present, each.Object)
 	}
 	for _, own := range m.objects {
 		own.managed.circumstances.IsScaled = slices.ContainsFunc(present, func(other manifest.Object) bool { return other.Scales(own.managed.object) })
+	}
+	for _, definition := range present {
+		if i := slices.IndexFunc(present, definition.Defines); i >= 0 {
+			synth.Warn(m, describe(definition), "%s cannot be planned until this CRD exists; create both with kube.NewRelease, or the CRD in an earlier stack", describe(present[i]))
+		}
 	}
 	block.MoveFrom(m, m.props.MovedFrom)
 	m.done = block.NewData(m, "done", block.Props{})
@@ -197,17 +199,9 @@ func (m *Manifests) sorted() []*Manifest {
 // and name is its name. To tell namesakes apart, write "namespace/name", or a kind with its group, as in
 // "Gateway.networking.istio.io". The synth fails unless exactly one object matches.
 func (m *Manifests) Object(kind, name string) *Manifest {
-	matches := slices.DeleteFunc(m.sorted(), func(own *Manifest) bool { return name == "" || !isNamed(m, own.managed.object, kind, name) })
-	objectsOf := func(all []*Manifest) []manifest.Object {
-		return mapped(all, func(own *Manifest) manifest.Object { return own.managed.object })
-	}
-	switch call := fmt.Sprintf("Object(%q, %q)", strings.TrimSpace(kind), strings.TrimSpace(name)); {
-	case len(matches) == 1:
-		return matches[0]
-	case len(matches) > 1:
-		synth.Refuse(m, call, "matches %s; write namespace/name, or the kind with its group", describeAll(objectsOf(matches)))
-	case !m.incomplete:
-		synth.Refuse(m, call, "%s", matchesNone(objectsOf(m.sorted()), kind))
+	all := m.sorted()
+	if i := findObject(m, mapped(all, func(own *Manifest) manifest.Object { return own.managed.object }), kind, name, !m.incomplete); i >= 0 {
+		return all[i]
 	}
 	return m.newObject(fmt.Sprint("missing-", len(*m.Node().Children())), nil, ObjectOptions{})
 }
@@ -220,3 +214,16 @@ func (m *Manifests) ToString() *string { return m.Node().Path() }
 
 // Fqn lets the construct stand in DependsOn.
 func (m *Manifests) Fqn() *string { return block.StandsFor(func() *block.Block { return m.done }) }
+
+// origins says where each object was found, by its id.
+type origins map[string]string
+
+// add reports an object that was found before, and then returns false.
+func (o origins) add(owner constructs.Construct, id string, found manifest.Found) bool {
+	if o[id] != "" {
+		synth.Refuse(owner, found.Where, "%s is also at %s", describe(found.Object), strings.TrimPrefix(o[id], "Files: "))
+		return false
+	}
+	o[id] = found.Where
+	return true
+}

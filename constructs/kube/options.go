@@ -58,6 +58,22 @@ func optionsOf(owner constructs.Construct, byKey map[string]ObjectOptions, found
 	return all
 }
 
+// findObject returns the index of the one object that has that kind and name, or -1 after a mistake. It reports no
+// match only if isWhole.
+func findObject(owner constructs.Construct, objects []manifest.Object, kind, name string, isWhole bool) int {
+	isMatch := func(object manifest.Object) bool { return name != "" && isNamed(owner, object, kind, name) }
+	matches := slices.DeleteFunc(slices.Clone(objects), func(object manifest.Object) bool { return !isMatch(object) })
+	switch call := fmt.Sprintf("Object(%q, %q)", strings.TrimSpace(kind), strings.TrimSpace(name)); {
+	case len(matches) == 1:
+		return slices.IndexFunc(objects, isMatch)
+	case len(matches) > 1:
+		synth.Refuse(owner, call, "matches %s; write namespace/name, or the kind with its group", describeAll(matches))
+	case isWhole:
+		synth.Refuse(owner, call, "%s", matchesNone(objects, kind))
+	}
+	return -1
+}
+
 // matchesNone lists the objects of that kind, or else all of them.
 func matchesNone(objects []manifest.Object, kind string) string {
 	if ofKind := slices.DeleteFunc(slices.Clone(objects), func(object manifest.Object) bool { return !object.IsCalled(strings.TrimSpace(kind)) }); len(ofKind) > 0 {

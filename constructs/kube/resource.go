@@ -43,6 +43,7 @@ func newManagedObject(owner constructs.Construct, object manifest.Object, props 
 	o.resource = block.NewEditable(owner, synth.MainID, block.Props{
 		Type: manifestType, Provider: o.cluster.provider, DependsOn: props.DependsOn, Attributes: attributes,
 	}, "manifest", "computed_fields")
+	o.cluster.hasManifests = true
 	if props.Adopt {
 		o.existing = block.NewDataSource(owner, "existing", block.Props{Type: "kubernetes_resources", Provider: o.cluster.provider, Unordered: true})
 	}

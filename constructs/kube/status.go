@@ -80,11 +80,16 @@ func (s *Status) attach(owner, scope constructs.Construct, id string, outer ...*
 func (s *Status) record(props StatusProps) {
 	s.props, s.given, s.triggers = props, queryOf(s.owner, props), triggersOf(s.owner, props.Wait)
 	s.cluster = clusterOf(s.owner, props.Cluster)
-	if slices.ContainsFunc(props.After, func(after cdktf.ITerraformDependable) bool { return check.IsNil(after) }) {
-		synth.Refuse(s.owner, "After", "holds nil")
-		s.props.After = nil
-	}
+	s.props.After = withoutNils(s.owner, "After", props.After)
 	synth.Write(s.owner, s.write)
+}
+
+func withoutNils(owner constructs.Construct, prop string, dependsOn []cdktf.ITerraformDependable) []cdktf.ITerraformDependable {
+	kept := slices.DeleteFunc(slices.Clone(dependsOn), func(dependency cdktf.ITerraformDependable) bool { return check.IsNil(dependency) })
+	if len(kept) < len(dependsOn) {
+		synth.Refuse(owner, prop, "holds nil")
+	}
+	return kept
 }
 
 // write is all that is decided about an object and its wait.

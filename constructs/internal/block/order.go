@@ -48,6 +48,9 @@ func (b *Block) Follow(out *synth.Output, others ...*Block) {
 
 // writeOrder writes what Node().AddDependency gave the block and each construct around it, which CDKTF itself ignores.
 func (b *Block) writeOrder(out *synth.Output, n *notes) {
+	if out.IsValidating {
+		return
+	}
 	var all []string
 	for _, node := range b.nodes {
 		all = append(all, synth.Once(out, node, func() (addresses []string) {

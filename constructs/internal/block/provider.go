@@ -16,6 +16,7 @@ import (
 // version in every entry.
 var leastVersions = map[string]string{
 	"kubernetes": ">= 2.30.0",
+	"helm":       ">= 3.1.0",
 	"external":   ">= 2.3.3",
 	"dns":        ">= 3.0.0",
 	"aws":        ">= 5.0.0",

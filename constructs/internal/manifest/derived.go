@@ -68,6 +68,14 @@ func (o Object) Derive(c *Completion, circumstances Circumstances) bool {
 	return c.Changed
 }
 
+// WriteDerived writes out the same defaults as Derive, in an object that Helm will send. It takes an expression for a
+// copy of the object, and reports whether it has used that.
+func (o Object) WriteDerived(given tf.Expr) bool {
+	root := part{&Completion{isDeriving: true, given: given}, "", o}
+	o.writeDerived(root)
+	return root.ReadsGiven
+}
+
 func (o Object) writeDerived(root part) {
 	if structType, known := builtInType(o); known {
 		root.completeStruct(structType)
@@ -157,7 +165,7 @@ func (p part) isKnown(name string) bool {
 
 // fromGiven fills a member with an expression, in whose format %s stands for the part as it was given.
 func (p part) fromGiven(name, format string, args ...any) {
-	if p.members[name] == nil && p.given != "" {
+	if p.members[name] == nil {
 		p.set(name, tf.Encode(tf.Exprf(format, append([]any{p.given + "." + tf.Expr(p.path)}, args...)...)))
 		p.ReadsGiven = true
 	}

@@ -18,6 +18,9 @@ import (
 // Object is a decoded JSON object whose numbers are json.Number. Its strings may hold CDKTF tokens.
 type Object map[string]any
 
+// ErrNoObject is for a value that is a list or a scalar.
+var ErrNoObject = errors.New("is not an object with apiVersion, kind and metadata")
+
 func decode(text []byte) (any, error) {
 	var value any
 	decoder := json.NewDecoder(bytes.NewReader(text))
@@ -30,7 +33,7 @@ func asObject(value any) (Object, error) {
 	if object, ok := value.(map[string]any); ok {
 		return object, nil
 	}
-	return nil, errors.New("is not an object with apiVersion, kind and metadata")
+	return nil, ErrNoObject
 }
 
 // Text returns the string at a path of member names, or "".

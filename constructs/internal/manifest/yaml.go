@@ -16,6 +16,17 @@ import (
 	"github.com/kubestatus/kubestatus/constructs/internal/tf"
 )
 
+var errNoDocument = errors.New("holds no document")
+
+// ValuesFromYAML is FromYAML for a chart's values, which may be nothing but comments.
+func ValuesFromYAML(text string) (Object, error) {
+	values, err := FromYAML(text)
+	if errors.Is(err, errNoDocument) {
+		return nil, nil
+	}
+	return values, err
+}
+
 // FromYAML reads one document as kubectl would.
 func FromYAML(text string) (Object, error) {
 	text, err := plainText(text)
@@ -27,7 +38,7 @@ func FromYAML(text string) (Object, error) {
 	case err != nil:
 		return nil, err
 	case len(documents) == 0:
-		return nil, errors.New("holds no document")
+		return nil, errNoDocument
 	case len(documents) > 1:
 		return nil, fmt.Errorf("holds %d documents; give each a Manifest of its own, or use NewManifests", len(documents))
 	}

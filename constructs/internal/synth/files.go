@@ -26,12 +26,13 @@ type synthesizer struct {
 func (s *synthesizer) Synthesize(session cdktf.ISynthesisSession) {
 	s.inner.Synthesize(session)
 	dir, err := filepath.Abs(filepath.Join(*session.Outdir(), *session.Manifest().ForStack(s.stack.TerraformStack).WorkingDirectory))
-	if err == nil {
-		err = os.MkdirAll(dir, 0o755)
-	}
 	for name, write := range s.stack.files {
+		path := filepath.Join(dir, name)
 		if err == nil {
-			err = write(filepath.Join(dir, name))
+			err = os.MkdirAll(filepath.Dir(path), 0o755)
+		}
+		if err == nil {
+			err = write(path)
 		}
 	}
 	if err != nil {

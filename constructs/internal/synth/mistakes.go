@@ -48,12 +48,12 @@ func (v *validation) Validate() *[]*string {
 	if hcl := cdktf.App_Of(v.stack.TerraformStack).HclOutput(); hcl != nil && *hcl {
 		problems = append(problems, "kubestatus needs JSON output: synth --hcl writes backslashes wrongly. For HCL, use modules/status.")
 	}
-	if out := v.stack.step(false); len(v.stack.mistakes)+len(v.stack.found) == 0 {
+	if out := v.stack.step(&Output{IsValidating: true}); len(v.stack.mistakes)+len(v.stack.found) == 0 {
 		// Only now, since the stand-ins that follow mistakes would clash with each other.
 		problems = append(problems, v.stack.clashes(out)...)
 	} else {
 		for _, s := range *v.stack.app {
-			s.step(false)
+			s.step(&Output{})
 			problems = append(problems, byConstruct(slices.Concat(s.mistakes, s.found))...)
 		}
 	}

@@ -18,7 +18,9 @@ type Output struct {
 	Config map[string]any
 	// IsFinal is false in the steps that only prepare or validate, after which an Aspect or a test may still add more.
 	IsFinal bool
-	kept    map[any]any
+	// IsValidating is true in the one step that may still Warn.
+	IsValidating bool
+	kept         map[any]any
 }
 
 // Write has the stack's step call write, after all that were given earlier. The step may run several times.
@@ -63,8 +65,8 @@ func Once[T any](o *Output, key any, get func() T) T {
 	return o.kept[key].(T)
 }
 
-func (s *Stack) step(isFinal bool) *Output {
-	out := &Output{Config: map[string]any{}, IsFinal: isFinal, kept: map[any]any{}}
+func (s *Stack) step(out *Output) *Output {
+	out.Config, out.kept = map[string]any{}, map[any]any{}
 	s.found, s.inStep = nil, true
 	defer func() { s.inStep = false }()
 	for _, write := range s.writers {
@@ -87,9 +89,9 @@ type producer struct{ stack *Stack }
 // Produce implements cdktf.IAnyProducer.
 func (p *producer) Produce(context cdktf.IResolveContext) any {
 	if *context.Preparing() {
-		return map[string]any{"tokens": tokensIn(p.stack.step(false).Config, []any{})}
+		return map[string]any{"tokens": tokensIn(p.stack.step(&Output{}).Config, []any{})}
 	}
-	return p.stack.step(true).Config
+	return p.stack.step(&Output{IsFinal: true}).Config
 }
 
 // tokensIn leaves out our own text, which is most of the output and refers to no other stack.

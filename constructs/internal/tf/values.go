@@ -5,8 +5,7 @@ import "reflect"
 // Member returns what a path of names leads to in a decoded object, or nil.
 func Member(value any, path ...string) any {
 	for _, name := range path {
-		members, _ := value.(map[string]any)
-		value = members[name]
+		value = Members(value)[name]
 	}
 	return value
 }
@@ -47,4 +46,10 @@ func Copy(value any) any {
 	default:
 		return reflected.Interface()
 	}
+}
+
+// Members returns nil unless the value is an object.
+func Members(value any) map[string]any {
+	members, _ := value.(map[string]any)
+	return members
 }

@@ -1,0 +1,139 @@
+package kube
+
+import (
+	"crypto/sha256"
+	"embed"
+	"fmt"
+	"io/fs"
+	"maps"
+	"os"
+	"strconv"
+
+	"github.com/hashicorp/terraform-cdk-go/cdktf"
+
+	"github.com/kubestatus/kubestatus/constructs/internal/block"
+	"github.com/kubestatus/kubestatus/constructs/internal/check"
+	"github.com/kubestatus/kubestatus/constructs/internal/manifest"
+	"github.com/kubestatus/kubestatus/constructs/internal/synth"
+	"github.com/kubestatus/kubestatus/constructs/internal/tf"
+	"github.com/kubestatus/kubestatus/internal/plan"
+)
+
+// filesChart is the one chart that all files go through. A change to what it renders needs a new version.
+//
+//go:embed chart
+var filesChart embed.FS
+
+// addFiles returns what the wait for the whole release passes over.
+func (r *Release) addFiles() (except []string) {
+	p := r.props
+	if p.Repository+p.Version != "" || !check.IsNil(p.Values) || len(p.SecretValues) > 0 {
+		synth.Refuse(r, "Files", "do not go with Repository, Version, Values or SecretValues, which are for a Chart")
+	}
+	found, err := readObjects(p.Files, p.YAML, p.Namespace, p.ClusterScoped)
+	synth.Report(r, err)
+	r.isWhole = err == nil
+	options, origins, annotations := optionsOf(r, p.Options, found, r.isWhole), origins{}, plan.KnownMoves().Annotations
+	definitions, namespace, rest := map[string]manifest.Object{}, map[string]manifest.Object{}, map[string]manifest.Object{}
+	for i, each := range found {
+		id := idOf(r, each.Object)
+		if options[i].Skip || !origins.add(r, id, each) || !checkFound(r, each) {
+			continue
+		}
+		if options[i].SeeDrift || options[i].ComputedFields != nil {
+			synth.Refuse(r, "Options", "ComputedFields and SeeDrift are for a Manifests, since Helm sees no drift")
+		}
+		if options[i].NoWait {
+			except = append(except, each.Text("kind")+"/"+each.Text("metadata", "name"))
+		}
+		each.Prune()
+		r.objects = append(r.objects, each.Object)
+		r.findMoving(id, map[string]any(each.Object), annotations)
+		switch isOwnNamespace := each.Is("", "Namespace") && each.Text("metadata", "name") == p.Namespace; {
+		case each.IsDefinition():
+			definitions[id] = kept(each.Object)
+		case isOwnNamespace:
+			namespace[id] = kept(each.Object)
+		case options[i].Forget:
+			rest[id] = kept(each.Object)
+		default:
+			rest[id] = each.Object
+		}
+	}
+	// Helm checks every kind before it sends anything, and cannot create the namespace that holds its own record. So the
+	// first release also makes that namespace, and the second takes it over.
+	var after []cdktf.ITerraformDependable
+	if len(definitions)+len(namespace) > 0 {
+		after = append(after, r.addObjects("crds", "-crds", definitions, map[string]any{"wait": true}))
+	}
+	if len(namespace) > 0 {
+		after = append(after, r.addObjects("namespace", "-ns", namespace, map[string]any{"take_ownership": true}, after...))
+	}
+	r.resource = r.addObjects(synth.MainID, "", rest, map[string]any{}, after...)
+	return except
+}
+
+// kept marks an object as one that Helm never deletes.
+func kept(object manifest.Object) manifest.Object {
+	tf.Child(object, "metadata", "annotations")["helm.sh/resource-policy"] = "keep"
+	return object
+}
+
+// addObjects adds a release of the objects, which are keyed by id. Each is one entry of its values, so that a plan shows
+// only the lines that change.
+func (r *Release) addObjects(id, suffix string, objects map[string]manifest.Object, attributes map[string]any, after ...cdktf.ITerraformDependable) cdktf.TerraformResource {
+	entries, given, secrets := block.DeclareLocal(r, id+"-objects"), block.DeclareLocal(r, id+"-given"), map[string]any{}
+	byID, givenByID := map[string]any{}, map[string]any{}
+	for objectID, object := range objects {
+		// An id may hold an expression, which must not be evaluated.
+		key := notInIdentifier.ReplaceAllString(objectID, "_") + fmt.Sprintf("_%.3x", sha256.Sum256([]byte(objectID)))
+		entry := map[string]any{}
+		if object.Is("", "Secret") {
+			entry["secretNames"] = tf.Encode(map[string]any{key: r.takeSecrets(key, object, secrets)})
+		}
+		sent := manifest.Object(tf.Members(tf.Encode(map[string]any(object))))
+		if sent.WriteDerived(tf.Exprf("%s[%q]", given, key)) {
+			givenByID[key] = tf.Encode(map[string]any(object))
+		}
+		entry["objects"], byID[key] = map[string]any{key: map[string]any(sent)}, entry
+	}
+	synth.Write(r, func(out *synth.Output) {
+		out.Local(entries, byID)
+		out.Local(given, givenByID)
+	})
+	if len(secrets) > 0 {
+		attributes["set_sensitive"] = sensitiveSettings(block.NewLocal(r, id+"-secrets", secrets).Ref, "value.isText ? base64encode(value.content) : value.content")
+	}
+	maps.Copy(attributes, map[string]any{"chart": "./" + r.provideFilesChart(), "version": "1.0.0", "values": tf.Exprf("[for entry in values(%s) : yamlencode(entry)]", entries)})
+	return r.addHelmRelease(id, r.props.Name+suffix, attributes, after...)
+}
+
+// takeSecrets moves a Secret's values into secrets, and returns the name there of each key. The provider would print a
+// value whose own key has a dot.
+func (r *Release) takeSecrets(key string, secret manifest.Object, secrets map[string]any) map[string]any {
+	names := map[string]any{}
+	for _, member := range []string{"data", "stringData"} {
+		if secret[member] != nil && tf.Members(secret[member]) == nil {
+			synth.Refuse(r, describe(secret), "%s must be a map, though its values may be tokens", member)
+		}
+		for own, content := range tf.Members(secret[member]) {
+			name := fmt.Sprintf("s%.8x", sha256.Sum256([]byte(key+strconv.Quote(tf.ResolveTokens(r, own)))))
+			names[own], secrets["secrets."+name] = name, map[string]any{"content": content, "isText": member == "stringData"}
+		}
+	}
+	delete(secret, "stringData")
+	secret["data"] = map[string]any{}
+	return names
+}
+
+// provideFilesChart has the synth write the chart into the stack's folder, and returns its path there.
+func (r *Release) provideFilesChart() string {
+	// Walking what is embedded cannot fail.
+	_ = fs.WalkDir(filesChart, "chart", func(name string, _ fs.DirEntry, _ error) error {
+		if content, err := filesChart.ReadFile(name); err == nil {
+			synth.StackOf(r).AddFile("kubestatus-"+name, func(path string) error { return os.WriteFile(path, content, 0o644) })
+		}
+		return nil
+	})
+	return "kubestatus-chart"
+}
