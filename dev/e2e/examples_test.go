@@ -194,13 +194,14 @@ func bareDataSource(t *testing.T, p *labtest.Project) func() {
 }
 
 func oneTimeWait(t *testing.T, p *labtest.Project) func() {
+	usesOnceModule(t)
 	job := p.Create(lab.Job, "migrate", `"spec": {"template": {"spec": {"restartPolicy": "Never", "containers": [{"name": "a", "image": "a"}]}}}`)
 	job.SetStatus(`{"startTime": "2026-01-01T00:00:00Z", "completionTime": "2026-01-01T00:01:00Z",
 		"conditions": [{"type": "SuccessCriteriaMet", "status": "True"}, {"type": "Complete", "status": "True"}]}`)
 	return func() {
 		p.Call(http.MethodDelete, lab.Job.Collection(p.Name)+"/migrate?propagationPolicy=Background", nil)
 		p.MustBeSettled()
-		labtest.Equal(t, "a new version", p.Plan("-var=schema_version=2"), labtest.Changes{"terraform_data.migrated": "replace"})
+		labtest.Equal(t, "a new version", p.Plan("-var=schema_version=2"), labtest.Changes{"module.migrated.terraform_data.wait": "replace"})
 	}
 }
 

@@ -130,6 +130,7 @@ func TestReleaseArchive(t *testing.T) {
 		mustFindInnerModules(t, p, filepath.Join(bin, "modules"))
 	})
 	t.Run("modules", func(t *testing.T) {
+		usesOnceModule(t)
 		server := httptest.NewServer(http.FileServer(http.Dir(dist)))
 		t.Cleanup(server.Close)
 		forEachBinary(t, func(t *testing.T, p *labtest.Project) {

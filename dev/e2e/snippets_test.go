@@ -108,6 +108,7 @@ var givenInHCL = map[string]string{
 }
 
 func TestHCLSnippetsAreValid(t *testing.T) {
+	usesOnceModule(t)
 	t.Parallel()
 	p, calls := labtest.NewProject(t), ""
 	for page, blocks := range snippets(t, "hcl") {
