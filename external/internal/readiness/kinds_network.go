@@ -43,25 +43,53 @@ func routeReady(c *Check) {
 	}
 	lists := c.conditions.under("parents")
 	for _, parent := range parents {
-		var own conditionLists
+		var exact, loose conditionLists
+		wanted := c.parentOf(parent)
 		for i, entry := range entries {
-			if c.parentKey(entry.Get("parentRef")) == c.parentKey(parent) {
-				own = append(own, lists[i])
+			if answered := c.parentOf(entry.Get("parentRef")); answered == wanted {
+				exact = append(exact, lists[i])
+			} else if answered.agreesWith(wanted) {
+				loose = append(loose, lists[i])
 			}
 		}
-		if len(own) == 0 {
-			c.Hold("has no answer from its parent %s", phrase.OneLine(parent.Get("name").Str))
+		switch {
+		case len(exact) > 0:
+			c.requireAcceptedIn(exact)
+		case len(loose) > 0:
+			c.requireAcceptedIn(loose)
+		default:
+			c.Hold("has no answer from its parent %s", wanted)
 			c.Hint("Check that the parent exists, and that a controller serves its class.")
 		}
-		c.requireAcceptedIn(own)
 	}
 }
 
-func (c *Check) parentKey(ref gjson.Result) [5]string {
-	return [5]string{
+// parentRef is a route's parent, with the defaults filled in.
+type parentRef struct{ kind, namespace, name, section, port string }
+
+func (c *Check) parentOf(ref gjson.Result) parentRef {
+	return parentRef{
 		cmp.Or(ref.Get("kind").Str, "Gateway"), cmp.Or(ref.Get("namespace").Str, c.object.Get("metadata.namespace").Str), ref.Get("name").Str,
-		ref.Get("sectionName").Str, ref.Get("port").Raw,
+		ref.Get("sectionName").Str, ref.Get("port").String(),
 	}
+}
+
+// agreesWith lets either side leave out the section or the port: NGINX Gateway Fabric adds the one, and Kong drops the other.
+func (p parentRef) agreesWith(other parentRef) bool {
+	agree := func(a, b string) bool { return a == b || a == "" || b == "" }
+	return p.kind == other.kind && p.namespace == other.namespace && p.name == other.name && agree(p.section, other.section) && agree(p.port, other.port)
+}
+
+// String gives the name, with the section and the port if there are any.
+func (p parentRef) String() string {
+	text := p.name
+	if p.section != "" {
+		text += ", section " + p.section
+	}
+	if p.port != "" {
+		text += ", port " + p.port
+	}
+	return phrase.OneLine(text)
 }
 
 // requireAccepted is for a list whose entries the spec does not name, such as a policy's ancestors.
