@@ -29,6 +29,16 @@ func (c condition) hasStatus(status string) bool {
 	return strings.EqualFold(c.Get("status").String(), status)
 }
 
+// isOlderThan is false unless both conditions have a time.
+func (c condition) isOlderThan(other condition) bool {
+	for _, member := range []string{"lastUpdateTime", "lastTransitionTime"} {
+		if own, others := c.Get(member).Time(), other.Get(member).Time(); !own.IsZero() && !others.IsZero() && !own.Equal(others) {
+			return own.Before(others)
+		}
+	}
+	return false
+}
+
 // troubleEndings end the types of the conditions that are healthy when False.
 var troubleEndings = []string{
 	"error", "errors", "errored", "failed", "failure", "failuretarget", "failing", "degraded", "stalled", "conflicted", "invalid", "denied",
@@ -63,14 +73,26 @@ func (c condition) String() string {
 type conditionList struct {
 	// list is the member of the status that holds the entry, or "".
 	list, owner string
-	conditions  []condition
+	// conditions has the newest of each type, and superseded has the rest, for a controller that keeps a log.
+	conditions, superseded []condition
 }
 
 func newConditionList(list, owner string, holder gjson.Result) conditionList {
 	found := conditionList{list: list, owner: owner}
+	places := map[string]int{}
 	for _, entry := range holder.Get("conditions").Array() {
-		if entry.Get("type").Str != "" {
-			found.conditions = append(found.conditions, condition{entry, owner})
+		cond := condition{entry, owner}
+		name := strings.ToLower(cond.conditionType())
+		switch place, isRepeat := places[name]; {
+		case name == "":
+		case !isRepeat:
+			places[name] = len(found.conditions)
+			found.conditions = append(found.conditions, cond)
+		case cond.isOlderThan(found.conditions[place]):
+			found.superseded = append(found.superseded, cond)
+		default:
+			found.superseded = append(found.superseded, found.conditions[place])
+			found.conditions[place] = cond
 		}
 	}
 	return found

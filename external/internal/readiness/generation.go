@@ -86,7 +86,11 @@ func (c *Check) isCurrent(cond condition) bool {
 // conditionsRead returns those of the chosen conditions that a path's value comes from: without one, the value differs.
 // That works for every spelling of a path. A value that holds the whole list comes from none in particular.
 func (c *Check) conditionsRead(path fieldpath.Path, value gjson.Result, chosen func(condition) bool) []condition {
-	return slices.DeleteFunc(c.conditions.all(), func(cond condition) bool {
+	readable := c.conditions.all()
+	for _, list := range c.conditions {
+		readable = append(readable, list.superseded...)
+	}
+	return slices.DeleteFunc(readable, func(cond condition) bool {
 		if !chosen(cond) || value.Raw != cond.Raw && strings.Contains(value.Raw, cond.Raw) && !path.IsPlural() {
 			return true
 		}

@@ -132,6 +132,10 @@ func TestReadinessOfOtherKnownKinds(t *testing.T) {
 func TestReadinessByConvention(t *testing.T) {
 	const widget, noEvidence = "Widget.example.com", "nothing in its status"
 	ready := withConditions("Ready=True")
+	newestFirst := func(newer, older string) string {
+		const entry = "{type: Ready, status: %q, lastTransitionTime: %q}"
+		return fmt.Sprintf("status: {conditions: ["+entry+", "+entry+"]}", newer, "2026-01-01T09:00:00Z", older, "2026-01-01T10:00:00+02:00")
+	}
 	checkReadyCases(t, []readyCase{
 		{widget, "spec: {}", noEvidence},
 		{widget, "status: {url: u, observedGeneration: 2}", noEvidence},
@@ -145,6 +149,10 @@ func TestReadinessByConvention(t *testing.T) {
 		{widget, statusWith("Ready=False", "Stalled=True"), "has failed"},
 		{widget, "status: {conditions: [{type: Ready, status: 'True', observedGeneration: 1}]}", "generation 2"},
 		{widget, "spec: {suspend: true}, status: {" + ready + "}", "spec.suspend"},
+		{widget, statusWith("Ready=Unknown", "Stalled=True", "Stalled=False", "Ready=True"), ""},
+		{widget, statusWith("Ready=True", "Ready=False"), "Ready=False"},
+		{widget, newestFirst("True", "False"), ""},
+		{widget, newestFirst("False", "True"), "Ready=False"},
 		{widget, "status: {phase: RUNNING}", ""},
 		{widget, "status: {phase: Running, startedAt: now}", "status.phase is Running"},
 		{widget, "status: {phase: NotReady}", "status.phase is NotReady"},
