@@ -1,8 +1,8 @@
 // Package readiness reads what an object's status says of it: whether it is ready, which conditions it has, and whether
 // all that is about its present generation.
 //
-// A kind is ready by its row in a table, or else by the conventions that operators follow. The package does no I/O and
-// reads no clock.
+// A kind is ready by its row in the table of kinds or of operators, or else by the conventions that operators follow.
+// The package does no I/O and reads no clock.
 package readiness
 
 import (
@@ -28,6 +28,7 @@ type Check struct {
 
 	kind                    kinds.Kind
 	rule                    rule
+	isListed                bool
 	object, spec, status    gjson.Result
 	conditions              conditionLists
 	checksGeneration, stale bool
@@ -36,10 +37,12 @@ type Check struct {
 // NewCheck has found nothing yet. Without checkGeneration, it takes a status of any generation as current.
 func NewCheck(kind kinds.Kind, object gjson.Result, checkGeneration bool) *Check {
 	status := object.Get("status")
-	return &Check{
-		kind: kind, rule: table[groupKind{kind.Group, kind.Name}], checksGeneration: checkGeneration,
+	c := &Check{
+		kind: kind, checksGeneration: checkGeneration,
 		object: object, spec: object.Get("spec"), status: status, conditions: conditionsIn(status),
 	}
+	c.rule, c.isListed = ruleFor(kind, c.spec)
+	return c
 }
 
 // Hold keeps the wait going. The first reason stands.
@@ -47,6 +50,12 @@ func (c *Check) Hold(format string, args ...any) {
 	if c.Reason == "" {
 		c.Reason = fmt.Sprintf(format, args...)
 	}
+}
+
+// against holds the wait, and shows the part of the object that says so.
+func (c *Check) against(format string, args ...any) {
+	c.Hold("is not ready")
+	c.See(format, args...)
 }
 
 // Fail ends the wait. The first failure's reason replaces any reason to hold.

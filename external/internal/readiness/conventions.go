@@ -17,13 +17,9 @@ type evidence struct {
 	saysReady bool
 }
 
-// against holds the wait, and shows the part that says so.
-func (e *evidence) against(format string, args ...any) {
-	e.Hold("is not ready")
-	e.See(format, args...)
-}
+const saysNothingHint = "If its controller says so in another way, name that with condition or field.NAME, in place of ready."
 
-func readyByConvention(c *Check) {
+func readyByConvention(c *Check, needsEvidence bool) {
 	c.failIf("Stalled", "True")
 	if c.kind.Group == "tekton.dev" {
 		// Tekton documents this as the end of a run.
@@ -34,15 +30,10 @@ func readyByConvention(c *Check) {
 	e.weighParents()
 	e.weighPhases()
 	e.weighReplicas()
-	for _, member := range []string{"paused", "suspend"} {
-		if c.spec.Get(member).Type == gjson.True {
-			e.against("spec.%s is true", member)
-		}
-	}
-	if !e.saysReady && c.Reason == "" {
+	if needsEvidence && !e.saysReady && c.Reason == "" {
 		c.SaysNothing = true
 		c.Hold("has nothing in its status that says it is ready")
-		c.Hint("If its controller says so in another way, name that with condition or field.NAME, in place of ready.")
+		c.Hint(saysNothingHint)
 		c.seeHealthyConditions()
 	}
 }

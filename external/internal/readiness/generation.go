@@ -14,7 +14,10 @@ import (
 
 // RequireCurrent holds the wait while the status, or a condition of one of those types, describes an earlier spec.
 func (c *Check) RequireCurrent(types []protocol.Condition) {
-	c.holdIfBehind(c.status, "status")
+	// Flux's schemas default the generation to -1, even where no controller will write a status.
+	if generation, _ := observedGeneration(c.status); generation >= 0 || c.rule.conventions != mayObject {
+		c.holdIfBehind(c.status, "status")
+	}
 	for _, named := range types {
 		c.holdForConditions(c.conditions.ofType(named.Type))
 	}
@@ -58,11 +61,17 @@ func (c *Check) holdForConditions(conditions []condition) {
 
 func (c *Check) holdIfBehind(part gjson.Result, name string) {
 	if c.isBehind(part) {
-		c.stale = true
-		c.Hold("has no status for generation %s", c.object.Get("metadata.generation").Raw)
-		c.See("%s is for generation %s", phrase.OneLine(name), part.Get("observedGeneration").String())
-		c.Hint("Its controller has not caught up with the last edit. To accept an older status, set check_generation = false.")
+		c.holdAsStale(name, part.Get("observedGeneration").String())
 	}
+}
+
+const staleHint = "Its controller has not caught up with the last edit. To accept an older status, set check_generation = false."
+
+func (c *Check) holdAsStale(name, generation string) {
+	c.stale = true
+	c.Hold("has no status for generation %s", c.object.Get("metadata.generation").Raw)
+	c.See("%s is for generation %s", phrase.OneLine(name), generation)
+	c.Hint(staleHint)
 }
 
 func observedGeneration(part gjson.Result) (generation int64, ok bool) {
@@ -72,7 +81,11 @@ func observedGeneration(part gjson.Result) (generation int64, ok bool) {
 
 func (c *Check) isBehind(part gjson.Result) bool {
 	observed, ok := observedGeneration(part)
-	return c.checksGeneration && ok && observed < c.object.Get("metadata.generation").Int()
+	return ok && c.isEarlier(observed)
+}
+
+func (c *Check) isEarlier(generation int64) bool {
+	return c.checksGeneration && generation < c.object.Get("metadata.generation").Int()
 }
 
 // isCurrent trusts a condition's own generation over the status's, which some controllers raise only on success.

@@ -6,11 +6,11 @@ const admissionGroup = "admissionregistration.k8s.io"
 
 var clusterKinds = rows{
 	{"", "Node"}:          {conditions: []string{"Ready"}},
-	{"", "Namespace"}:     {phases: []string{"Active"}},
+	{"", "Namespace"}:     {states: []state{{at: "phase", ready: []string{"Active"}}}},
 	{"", "ResourceQuota"}: {value: "status.hard"},
 
-	{"", "PersistentVolume"}:               {phases: []string{"Available", "Bound"}},
-	{"", "PersistentVolumeClaim"}:          {phases: []string{"Bound"}, check: failIfVolumeIsLost},
+	{"", "PersistentVolume"}:               {states: []state{{at: "phase", ready: []string{"Available", "Bound"}}}},
+	{"", "PersistentVolumeClaim"}:          {states: []state{{at: "phase", ready: []string{"Bound"}}}, check: failIfVolumeIsLost},
 	{"storage.k8s.io", "VolumeAttachment"}: {value: "status.attached"},
 
 	{"apiextensions.k8s.io", "CustomResourceDefinition"}: {conditions: []string{"Established"}, failsIfFalse: []string{"NamesAccepted"}},

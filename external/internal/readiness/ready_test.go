@@ -16,12 +16,20 @@ import (
 // them if and only if it has.
 type readyCase struct{ kind, object, want string }
 
+func kindNamed(text string) kinds.Kind {
+	name, group, _ := strings.Cut(text, ".")
+	return kinds.Kind{Group: group, Name: name}
+}
+
+func objectFrom(t *testing.T, members string) gjson.Result {
+	document, err := yaml.YAMLToJSON([]byte("{metadata: {name: web, namespace: prod, generation: 2}, " + members + "}"))
+	labtest.Must(t, err)
+	return gjson.ParseBytes(document)
+}
+
 func checkReadyCases(t *testing.T, cases []readyCase) {
 	for _, c := range cases {
-		name, group, _ := strings.Cut(c.kind, ".")
-		document, err := yaml.YAMLToJSON([]byte("{metadata: {name: web, namespace: prod, generation: 2}, " + c.object + "}"))
-		labtest.Must(t, err)
-		check := NewCheck(kinds.Kind{Group: group, Name: name}, gjson.ParseBytes(document), true)
+		check := NewCheck(kindNamed(c.kind), objectFrom(t, c.object), true)
 		check.RequireCurrent(nil)
 		check.RequireReady()
 		check.SeeTroubles()
@@ -148,7 +156,9 @@ func TestReadinessByConvention(t *testing.T) {
 		{widget, statusWith("Available=True", "InvalidSpec=True"), "InvalidSpec=True"},
 		{widget, statusWith("Ready=False", "Stalled=True"), "has failed"},
 		{widget, "status: {conditions: [{type: Ready, status: 'True', observedGeneration: 1}]}", "generation 2"},
-		{widget, "spec: {suspend: true}, status: {" + ready + "}", "spec.suspend"},
+		{widget, "spec: {suspend: true}, status: {" + ready + "}", "is suspended [spec.suspend is true]"},
+		{widget, "spec: {suspend: true}, status: {observedGeneration: 1, " + ready + "}", "is suspended"},
+		{widget, "spec: {paused: true}", "is paused"},
 		{widget, statusWith("Ready=Unknown", "Stalled=True", "Stalled=False", "Ready=True"), ""},
 		{widget, statusWith("Ready=True", "Ready=False"), "Ready=False"},
 		{widget, newestFirst("True", "False"), ""},
