@@ -8,6 +8,7 @@ var (
 
 const (
 	bare       = "spec: {}"
+	ackSynced  = "conditions: [{type: ACK.ResourceSynced, status: 'True'}]"
 	argoSynced = "sync: {status: Synced}, health: {status: Healthy}"
 	promoted   = "replicas: 1, updatedReplicas: 1, availableReplicas: 1, currentPodHash: b, stableRS: b"
 )
@@ -62,4 +63,30 @@ var operatorCases = []operatorCase{
 	{"InstallPlan.operators.coreos.com", inPhase("Complete"), "status: {phase: Failed, observedGeneration: 1}", "generation 2"},
 	{"CatalogSource.operators.coreos.com", "status: {connectionState: {lastObservedState: READY}}", "status: {connectionState: {lastObservedState: IDLE}}", "IDLE"},
 	{"OperatorGroup.operators.coreos.com", "status: {lastUpdated: now}", "status: {lastUpdated: now, " + withConditions("MultipleOperatorGroup=True") + "}", "Multiple"},
+
+	{"Bucket.s3.aws.upbound.io", "spec: {forProvider: {}}, " + statusWith("Ready=True", "Synced=True"), "spec: {forProvider: {}}, " + statusWith("Synced=True"), "no condition Ready"},
+	{"Provider.pkg.crossplane.io", statusWith("Installed=True", "Healthy=True"), statusWith("Installed=False", "Healthy=True"), "Installed=False"},
+	{"CompositeResourceDefinition.apiextensions.crossplane.io", statusWith("Established=True"), "spec: {claimNames: {}}, " + statusWith("Established=True"), "Offered"},
+	{"Operation.ops.crossplane.io", statusWith("Succeeded=True"), statusWith("Synced=True", "Succeeded=False"), "has failed"},
+	{"CompositionRevision.apiextensions.crossplane.io", bare, statusWith("Synced=True", "ValidPipeline=False"), "ValidPipeline=False"},
+	{"Composition.apiextensions.crossplane.io", bare, isNotReady, "Ready=False"},
+	{"ProviderConfig.aws.upbound.io", "status: {users: 3}", isNotReady, "Ready=False"},
+	{"Bucket.s3.services.k8s.aws", statusWith("ACK.ResourceSynced=True", "ACK.Terminal=False"), statusWith("ACK.Terminal=True"), "has failed: ACK.Terminal=True"},
+	{"Bucket.s3.services.k8s.aws", "status: {" + ackSynced + "}", statusWith("ACK.ResourceSynced=True", "ACK.Recoverable=True"), "ACK.Recoverable"},
+	{"Certificate.acm.services.k8s.aws", "status: {status: ISSUED, " + ackSynced + "}", "status: {status: PENDING_VALIDATION, " + ackSynced + "}", "PENDING_VALIDATION"},
+	{"Certificate.acm.services.k8s.aws", "status: {" + ackSynced + "}", "status: {status: REVOKED, " + ackSynced + "}", "REVOKED"},
+	{"DBInstance.rds.services.k8s.aws", "status: {activityStreamStatus: stopped, " + ackSynced + "}", "status: {dbInstanceStatus: creating, " + ackSynced + "}", "creating"},
+	{"LoadBalancer.elbv2.services.k8s.aws", "status: {state: {code: active}, " + ackSynced + "}", "status: {state: {code: provisioning}, " + ackSynced + "}", "provisioning"},
+	{"IAMRoleSelector.services.k8s.aws", bare, isNotReady, "Ready=False"},
+	{"StorageBucket.storage.cnrm.cloud.google.com", isReady, statusWith("Ready=False=UpdateFailed"), "UpdateFailed"},
+	{"ResourceGroup.resources.azure.com", isReady, "status: {conditions: [{type: Ready, status: 'False', severity: Error}]}", "has failed"},
+	{"ResourceGroup.resources.azure.com", isReady, "status: {conditions: [{type: Ready, status: 'False', severity: Warning}]}", "Ready=False"},
+	{"Cluster.cluster.x-k8s.io", isReady, inPhase("Provisioned"), "no condition Ready"},
+	{"KubeadmControlPlane.controlplane.cluster.x-k8s.io", statusWith("Available=True"), statusWith("Available=True", "RollingOut=True"), "RollingOut"},
+	{"Machine.cluster.x-k8s.io", inPhase("Running"), inPhase("Provisioned"), "is not Running"},
+	{"MachineDeployment.cluster.x-k8s.io", "spec: {replicas: 2}, status: {phase: Running, readyReplicas: 2}", "spec: {replicas: 2}, " + inPhase("Running"), "0 of 2"},
+	{"MachineHealthCheck.cluster.x-k8s.io", "status: {expectedMachines: 2, currentHealthy: 2}", "status: {expectedMachines: 2, currentHealthy: 1}", "1 of 2"},
+	{"ClusterResourceSet.addons.cluster.x-k8s.io", statusWith("ResourcesApplied=True"), statusWith("ResourcesApplied=False"), "ResourcesApplied=False"},
+	{"AWSMachineTemplate.infrastructure.cluster.x-k8s.io", "status: {capacity: {cpu: 2}}", isNotReady, "Ready=False"},
+	{"NodePool.karpenter.sh", statusWith("Ready=True", "NodeRegistrationHealthy=Unknown"), statusWith("Ready=False", "ValidationSucceeded=True"), "Ready=False"},
 }

@@ -1,0 +1,101 @@
+package readiness
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"github.com/tidwall/gjson"
+
+	"github.com/kubestatus/kubestatus/external/internal/phrase"
+)
+
+const (
+	crossplaneGroups = "*.crossplane.io *.upbound.io"
+	clusterAPIGroups = "cluster.x-k8s.io *.cluster.x-k8s.io"
+)
+
+var cloudOperators = []operatorRow{
+	// crossplane/crossplane: conditions.go in apis/pkg/v1, apis/apiextensions/v1 and apis/ops/v1alpha1, and apis/core/v2.
+	{operator: "Crossplane", groups: crossplaneGroups, kinds: "*", when: &choice{"with forProvider", isManagedResource}, rule: rule{
+		conditions: []string{"Ready", "Synced"}, conventions: mayObject,
+	}},
+	{operator: "Crossplane", groups: "pkg.crossplane.io", kinds: "Provider Configuration Function", rule: rule{
+		conditions: []string{"Installed", "Healthy"},
+	}},
+	{operator: "Crossplane", groups: "apiextensions.crossplane.io", kinds: "CompositeResourceDefinition", checks: "Offered if it has a claim", rule: rule{
+		conditions: []string{"Established"}, check: claimOffered,
+	}},
+	{operator: "Crossplane", groups: "ops.crossplane.io", kinds: "Operation", rule: rule{
+		conditions: []string{"Succeeded"}, failsIfFalse: []string{"Succeeded"},
+	}},
+	{operator: "Crossplane", groups: "apiextensions.crossplane.io", kinds: "CompositionRevision", rule: rule{
+		holdsIfFalse: []string{"ValidPipeline"}, conventions: mayObject,
+	}},
+	{operator: "Crossplane", groups: "apiextensions.crossplane.io pkg.crossplane.io", kinds: "Composition *Config", rule: noStatus},
+	{operator: "Crossplane", groups: crossplaneGroups, kinds: "*ProviderConfig ProviderConfigUsage", rule: noStatus},
+
+	// aws-controllers-k8s/runtime: apis/core/v1alpha1, pkg/runtime/reconciler.go.
+	{operator: "ACK", groups: "*.services.k8s.aws", kinds: "*", checks: "AWS's own status settled", rule: rule{
+		conditions: []string{"ACK.ResourceSynced"}, failsIfTrue: []string{"ACK.Terminal"}, holdsIfTrue: []string{"ACK.Recoverable"}, check: awsStatusSettled,
+	}},
+	{operator: "ACK", groups: "services.k8s.aws", kinds: "IAMRoleSelector", rule: noStatus},
+
+	// Azure/azure-service-operator: v2/pkg/genruntime/conditions/conditions.go.
+	{operator: "Azure Service Operator", groups: "*.azure.com", kinds: "*", rule: rule{
+		failsOn: []mark{{"Ready", "severity", "Error"}}, conventions: mustAgree,
+	}},
+
+	// kubernetes-sigs/cluster-api: api/core and api/addons. The phase Provisioned comes before anything runs.
+	{operator: "Cluster API", groups: clusterAPIGroups, kinds: "Cluster KubeadmControlPlane", checks: "Available or Ready", rule: rule{
+		holdsIfTrue: []string{"RollingOut", "ScalingUp", "ScalingDown"}, check: availableOrReady, conventions: mustAgree,
+	}},
+	{operator: "Cluster API", groups: "cluster.x-k8s.io", kinds: "Machine MachineDeployment MachinePool", rule: rule{
+		states: []state{{at: "phase", ready: []string{"Running"}}}, counts: []count{{"readyReplicas", "spec.replicas"}},
+		holdsIfTrue: []string{"RollingOut"}, conventions: mayObject,
+	}},
+	{operator: "Cluster API", groups: "cluster.x-k8s.io", kinds: "MachineHealthCheck", rule: rule{
+		value: "status.expectedMachines", counts: []count{{"currentHealthy", "status.expectedMachines"}}, holdsIfFalse: []string{"RemediationAllowed"},
+	}},
+	{operator: "Cluster API", groups: "addons.cluster.x-k8s.io", kinds: "ClusterResourceSet", rule: rule{conditions: []string{"ResourcesApplied"}}},
+	{operator: "Cluster API", groups: clusterAPIGroups, kinds: "*Template MachineDrainRule", rule: noStatus},
+}
+
+func isManagedResource(spec gjson.Result) bool { return spec.Get("forProvider").Exists() }
+
+func claimOffered(c *Check) {
+	if c.spec.Get("claimNames").Exists() {
+		c.requireOwn("Offered")
+	}
+}
+
+// awsBadWords are besides the usual ones. They are from apis/v1alpha1/enums.go of aws-controllers-k8s/acm-controller
+// and pkg/resource/db_instance/hooks.go of rds-controller.
+var awsBadWords = []string{"inactive", "expired", "revoked", "timed", "deleted", "full", "incompatible", "inaccessible", "insufficient", "unsupported"}
+
+// awsStatusSettled reads the member that is about the whole resource, such as status, or tableStatus of a Table. For
+// many kinds, ACK.ResourceSynced says only that AWS took the request.
+func awsStatusSettled(c *Check) {
+	c.status.ForEach(func(key, value gjson.Result) bool {
+		for _, ending := range []string{"status", "state"} {
+			subject, isSummary := strings.CutSuffix(strings.ToLower(key.Str), ending)
+			if !isSummary || !strings.HasSuffix(strings.ToLower(c.kind.Name), subject) {
+				continue
+			}
+			text := cmp.Or(value.Str, value.Get("code").Str, value.Get("name").Str)
+			if hasBadWord(text) || slices.ContainsFunc(wordsOf(text), func(word string) bool { return slices.Contains(awsBadWords, word) }) {
+				c.against("status.%s is %s", key.Str, phrase.OneLine(text))
+			}
+		}
+		return true
+	})
+}
+
+// availableOrReady takes the summary of either version of the API: v1beta2 has Available, and v1beta1 has Ready.
+func availableOrReady(c *Check) {
+	if len(c.conditions.own().ofType("Available")) > 0 {
+		c.requireOwn("Available")
+	} else {
+		c.requireOwn("Ready")
+	}
+}
