@@ -7,10 +7,11 @@ var (
 )
 
 const (
-	bare       = "spec: {}"
-	ackSynced  = "conditions: [{type: ACK.ResourceSynced, status: 'True'}]"
-	argoSynced = "sync: {status: Synced}, health: {status: Healthy}"
-	promoted   = "replicas: 1, updatedReplicas: 1, availableReplicas: 1, currentPodHash: b, stableRS: b"
+	bare          = "spec: {}"
+	certifiedForA = "status: {certificateStatus: Active, domainStatus: [{domain: a, status: Active}]}"
+	ackSynced     = "conditions: [{type: ACK.ResourceSynced, status: 'True'}]"
+	argoSynced    = "sync: {status: Synced}, health: {status: Healthy}"
+	promoted      = "replicas: 1, updatedReplicas: 1, availableReplicas: 1, currentPodHash: b, stableRS: b"
 )
 
 func inPhase(phase string) string { return "status: {phase: " + phase + "}" }
@@ -89,4 +90,20 @@ var operatorCases = []operatorCase{
 	{"ClusterResourceSet.addons.cluster.x-k8s.io", statusWith("ResourcesApplied=True"), statusWith("ResourcesApplied=False"), "ResourcesApplied=False"},
 	{"AWSMachineTemplate.infrastructure.cluster.x-k8s.io", "status: {capacity: {cpu: 2}}", isNotReady, "Ready=False"},
 	{"NodePool.karpenter.sh", statusWith("Ready=True", "NodeRegistrationHealthy=Unknown"), statusWith("Ready=False", "ValidationSucceeded=True"), "Ready=False"},
+
+	{"ScaledObject.keda.sh", statusWith("Ready=True", "Active=False", "Fallback=False"), statusWith("Ready=True", "Fallback=True"), "Fallback=True"},
+	{"ClusterTriggerAuthentication.keda.sh", "status: {scaledobjects: web}", isNotReady, "Ready=False"},
+	{"Revision.serving.knative.dev", statusWith("Ready=True", "Active=False"), statusWith("Ready=Unknown", "ContainerHealthy=True"), "Ready=Unknown"},
+	{"InferenceService.serving.kserve.io", isReady, "status: {modelStatus: {transitionStatus: BlockedByFailedLoad}, " + readyTrue + "}", "BlockedByFailedLoad"},
+	{"ServingRuntime.serving.kserve.io", bare, isNotReady, "Ready=False"},
+	{"VirtualService.networking.istio.io", bare, "status: {validationMessages: [{level: ERROR, type: {code: IST0101}}]}", "IST0101"},
+	{"WorkloadEntry.networking.istio.io", "status: {validationMessages: [{level: WARNING}]}", statusWith("Healthy=False"), "Healthy=False"},
+	{"IngressRoute.traefik.io", bare, isNotReady, "Ready=False"},
+	{"TLSCertificateDelegation.projectcontour.io", bare, statusWith("Valid=False"), "Valid=False"},
+	{"HTTPProxy.projectcontour.io", "status: {currentStatus: valid, " + withConditions("Valid=True") + "}", "status: {currentStatus: NotReconciled}", "NotReconciled"},
+	{"Settings.gloo.solo.io", bare, "status: {state: 2}", "Rejected"},
+	{"Upstream.gloo.solo.io", "status: {state: 1}", "status: {statuses: {}}", "no controller"},
+	{"VirtualService.gateway.solo.io", "status: {statuses: {a: {state: Accepted}, b: {state: 1}}}", "status: {statuses: {a: {state: 1}, b: {reportedBy: gloo}}}", "Pending"},
+	{"ManagedCertificate.networking.gke.io", "spec: {domains: [a]}, " + certifiedForA, "spec: {domains: [a, b]}, " + certifiedForA, "domain b is not Active"},
+	{"BackendConfig.cloud.google.com", bare, isNotReady, "Ready=False"},
 }
