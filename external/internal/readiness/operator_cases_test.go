@@ -8,6 +8,7 @@ var (
 
 const (
 	bare          = "spec: {}"
+	sparkRunning  = "status: {applicationState: {state: RUNNING}}"
 	certifiedForA = "status: {certificateStatus: Active, domainStatus: [{domain: a, status: Active}]}"
 	ackSynced     = "conditions: [{type: ACK.ResourceSynced, status: 'True'}]"
 	argoSynced    = "sync: {status: Synced}, health: {status: Healthy}"
@@ -106,4 +107,40 @@ var operatorCases = []operatorCase{
 	{"VirtualService.gateway.solo.io", "status: {statuses: {a: {state: Accepted}, b: {state: 1}}}", "status: {statuses: {a: {state: 1}, b: {reportedBy: gloo}}}", "Pending"},
 	{"ManagedCertificate.networking.gke.io", "spec: {domains: [a]}, " + certifiedForA, "spec: {domains: [a, b]}, " + certifiedForA, "domain b is not Active"},
 	{"BackendConfig.cloud.google.com", bare, isNotReady, "Ready=False"},
+
+	{
+		"Cluster.postgresql.cnpg.io", "spec: {instances: 3}, status: {phase: Cluster in healthy state, readyInstances: 3}",
+		"spec: {instances: 5}, status: {phase: Cluster in healthy state, instances: 3, readyInstances: 3, " + readyTrue + "}", "3 of 5",
+	},
+	{"Pooler.postgresql.cnpg.io", "spec: {instances: 2}, status: {phase: active, instances: 2}", "spec: {instances: 2}, status: {phase: active, instances: 1}", "1 of 2"},
+	{"Backup.postgresql.cnpg.io", inPhase("completed"), inPhase("running"), "is not completed"},
+	{"ScheduledBackup.postgresql.cnpg.io", "status: {lastCheckTime: now}", "status: {lastCheckTime: now, error: bad schedule}", "bad schedule"},
+	{"Database.postgresql.cnpg.io", "status: {applied: true}", "status: {applied: false}", "no status.applied"},
+	{"ClusterImageCatalog.postgresql.cnpg.io", bare, isNotReady, "Ready=False"},
+	{"postgresql.acid.zalan.do", "status: {PostgresClusterStatus: Running}", "status: {PostgresClusterStatus: SyncFailed}", "SyncFailed"},
+	{"PostgresTeam.acid.zalan.do", bare, isNotReady, "Ready=False"},
+	{"PointInTimeRecovery.k8s.mariadb.com", bare, isNotReady, "Ready=False"},
+	{"Backup.k8s.mariadb.com", statusWith("Complete=True=JobComplete"), statusWith("Complete=True=JobFailed"), "JobFailed"},
+	{"MariaDB.k8s.mariadb.com", isReady, statusWith("Ready=True=PendingUpdate"), "PendingUpdate"},
+	{"Kafka.kafka.strimzi.io", statusWith("Warning=True", "Ready=True"), statusWith("NotReady=True"), "NotReady=True"},
+	{"KafkaRebalance.kafka.strimzi.io", isReady, statusWith("ProposalReady=True"), "no condition Ready"},
+	{"KafkaNodePool.kafka.strimzi.io", "status: {nodeIds: [0]}", "status: {nodeIds: [0], observedGeneration: 1}", "generation 2"},
+	{"StrimziPodSet.core.strimzi.io", "status: {pods: 3, readyPods: 3, currentPods: 3}", "status: {pods: 3, readyPods: 3, currentPods: 1}", "1 of 3"},
+	{"RabbitmqCluster.rabbitmq.com", statusWith("AllReplicasReady=True", "NoWarnings=False"), statusWith("AllReplicasReady=False", "ClusterAvailable=True"), "AllReplicasReady"},
+	{
+		"Elasticsearch.elasticsearch.k8s.elastic.co", "spec: {nodeSets: [{count: 1}, {count: 2}]}, status: {phase: Ready, health: green, availableNodes: 3}",
+		"spec: {nodeSets: [{count: 3}, {count: 2}]}, status: {phase: Ready, health: green, availableNodes: 3}", "3 of 5",
+	},
+	{"Kibana.kibana.k8s.elastic.co", "spec: {count: 1}, status: {health: green, availableNodes: 1}", "spec: {count: 4}, status: {health: green, availableNodes: 3}", "3 of 4"},
+	{
+		"FlinkDeployment.flink.apache.org", "status: {jobManagerDeploymentStatus: READY, lifecycleState: STABLE}",
+		"status: {jobManagerDeploymentStatus: READY, lifecycleState: DEPLOYED}", "is not STABLE",
+	},
+	{"FlinkSessionJob.flink.apache.org", "status: {jobStatus: {state: RUNNING}}", "status: {jobStatus: {state: CREATED}}", "is not RUNNING"},
+	{"SparkApplication.sparkoperator.k8s.io", "spec: {restartPolicy: {type: Always}}, " + sparkRunning, sparkRunning, "is not COMPLETED"},
+	{"SparkApplication.sparkoperator.k8s.io", "status: {applicationState: {state: COMPLETED}}", "status: {applicationState: {state: FAILED}}", "has failed"},
+	{"ScheduledSparkApplication.sparkoperator.k8s.io", "status: {scheduleState: Scheduled}", "status: {scheduleState: FailedValidation}", "has failed"},
+	{"Backup.velero.io", inPhase("Completed"), inPhase("PartiallyFailed"), "has failed"},
+	{"Schedule.velero.io", inPhase("Enabled"), "spec: {paused: true}, " + inPhase("Enabled"), "is paused"},
+	{"VolumeSnapshotLocation.velero.io", bare, inPhase("Unavailable"), "Unavailable"},
 }
