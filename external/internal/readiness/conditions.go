@@ -12,7 +12,7 @@ import (
 )
 
 // nestedLists are the members of a status whose entries have conditions of their own, and what one entry is called.
-var nestedLists = [][2]string{{"parents", "parent"}, {"ancestors", "ancestor"}, {"ingress", "router"}, {"listeners", "listener"}}
+var nestedLists = [][2]string{{"parents", "parent"}, {"ancestors", "ancestor"}, {"ingress", "router"}, {"listeners", "listener"}, {"bindings", "binding"}}
 
 // condition is one entry of a list of conditions.
 type condition struct {

@@ -143,4 +143,13 @@ var operatorCases = []operatorCase{
 	{"Backup.velero.io", inPhase("Completed"), inPhase("PartiallyFailed"), "has failed"},
 	{"Schedule.velero.io", inPhase("Enabled"), "spec: {paused: true}, " + inPhase("Enabled"), "is paused"},
 	{"VolumeSnapshotLocation.velero.io", bare, inPhase("Unavailable"), "Unavailable"},
+
+	{"PrometheusRule.monitoring.coreos.com", bare, "status: {bindings: [{name: main, " + withConditions("Accepted=False") + "}]}", "binding main has Accepted=False"},
+	{"Prometheus.monitoring.coreos.com", statusWith("Available=True", "Reconciled=True"), statusWith("Available=Degraded", "Reconciled=True"), "Available=Degraded"},
+	{"Grafana.grafana.integreatly.org", "status: {stage: complete, stageStatus: success}", "status: {stage: config, stageStatus: success}", "is not complete"},
+	{"GrafanaNotificationPolicyRoute.grafana.integreatly.org", bare, statusWith("InvalidSpec=True"), "InvalidSpec"},
+	{"GrafanaFolder.grafana.integreatly.org", statusWith("FolderSynchronized=True"), statusWith("FolderSynchronized=True", "NoMatchingInstance=True"), "NoMatchingInstance"},
+	{"OpenTelemetryCollector.opentelemetry.io", "spec: {mode: sidecar}, status: {version: v1}", "status: {scale: {statusReplicas: 0/0}, " + readyTrue + "}", "0/0"},
+	{"OpenTelemetryCollector.opentelemetry.io", "status: {scale: {statusReplicas: 2/2}}", "status: {scale: {statusReplicas: 1/2}, " + readyTrue + "}", "1/2"},
+	{"Instrumentation.opentelemetry.io", bare, isNotReady, "Ready=False"},
 }

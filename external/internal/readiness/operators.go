@@ -29,7 +29,7 @@ type choice struct {
 }
 
 // operatorParts are each in one file with the functions that they name. The first row that fits an object is its rule.
-var operatorParts = [][]operatorRow{secretOperators, deliveryOperators, cloudOperators, servingOperators, dataOperators}
+var operatorParts = [][]operatorRow{secretOperators, deliveryOperators, cloudOperators, servingOperators, dataOperators, monitoringOperators}
 
 // noStatus is for a kind whose controller writes nothing, or nothing about readiness, while all is well.
 var noStatus = rule{conventions: mayObject}

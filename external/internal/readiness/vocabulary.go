@@ -12,7 +12,7 @@ var (
 	// goodTypes end the types of the conditions that must be True.
 	goodTypes = []string{
 		"ready", "available", "healthy", "succeeded", "success", "successful", "synced", "reconciled", "uptodate", "established", "programmed",
-		"accepted", "admitted", "deployed", "complete", "completed", "valid", "bound",
+		"accepted", "admitted", "deployed", "complete", "completed", "valid", "bound", "synchronized",
 	}
 	// busyTypes are those of the conditions that are True while the controller is still at work, or has been stopped.
 	busyTypes = []string{"reconciling", "pending", "updating", "upgrading", "provisioning", "creating", "deleting", "issuing", "paused", "suspended"}
