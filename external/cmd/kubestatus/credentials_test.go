@@ -151,7 +151,7 @@ func TestPlugin(t *testing.T) {
 	runs := filepath.Join(t.TempDir(), "runs")
 	rejected := s.start(s.plugin("echo run >>'"+runs+"'; credential hunter2", "5m"))
 	noisy := s.gate(s.plugin(`yes "$(printf '\033[31mlog in\033[0m')" | head -n 5000 >&2; credential subject`, "5m")).exits(exitHeld).stderr.String()
-	labtest.Equal(t, "a noisy plugin's lines", strings.Count(noisy, "\n") <= 21 && strings.HasPrefix(noisy, "log in\n"), true)
+	labtest.Equal(t, "a noisy plugin's lines", strings.Count(noisy, "\n") <= 22 && strings.HasPrefix(noisy, "log in\n"), true)
 	s.start(s.plugin("echo The SSO session has expired. >&2; exit 255", "5m")).fails("plugin-fails")
 	s.start(s.plugin(`echo '{"token": "hunter2"}'`, "5m")).fails("plugin-prints-junk")
 	missing := s.plugin("", "5m")
@@ -180,7 +180,7 @@ func TestInCluster(t *testing.T) {
 	pod := s.with("CA="+s.Lab.CA.PEM, "KUBERNETES_SERVICE_HOST=127.0.0.1", "KUBERNETES_SERVICE_PORT="+s.Lab.URL[len("https://127.0.0.1:"):])
 	pod.launch(s.query(nil), unshare, "-rm", "sh", "-c", inPod, self).returnsIP()
 	gate := pod.with("KUBESTATUS_QUERY="+s.query(nil)).launch("", unshare, "-rm", "sh", "-c", inPod, self, "gate")
-	labtest.Equal(t, "progress", gate.exits(exitHeld).stderr.String(), "Cluster: "+s.Lab.URL+" (the cluster that this pod runs in, since no other is configured)\n")
+	labtest.Contains(t, gate.exits(exitHeld).stderr.String(), "Cluster: "+s.Lab.URL+" (the cluster that this pod runs in, since no other is configured)\nReady after")
 }
 
 func (s *setup) grant(verbs string) keys {

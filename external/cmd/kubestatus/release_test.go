@@ -88,25 +88,24 @@ func TestReleaseIsReadyWhenAllItsObjectsAre(t *testing.T) {
 
 func TestReleaseThatCannotBeAwaited(t *testing.T) {
 	t.Parallel()
-	for name, prepare := range map[string]func(*setup) keys{
-		"release-failed":    func(s *setup) keys { s.store(2, "failed", record()); return nil },
-		"release-not-found": func(*setup) keys { return keys{"timeout": "0"} },
-		"release-forbidden": func(*setup) keys { return keys{"token": lab.Reader, "timeout": "0"} },
-		"release-too-large": func(s *setup) keys { s.store(1, "deployed", strings.Repeat(" ", 65<<20)); return nil },
-		"release-not-yaml":  func(s *setup) keys { s.store(1, "deployed", record("made-up-word: [")); return nil },
-		"release-in-configmaps": func(s *setup) keys {
+	for name, prepare := range map[string]func(*setup, keys){
+		"release-failed":    func(s *setup, _ keys) { s.store(2, "failed", record()) },
+		"release-not-found": func(_ *setup, query keys) { query["timeout"] = "0" },
+		"release-forbidden": func(_ *setup, query keys) { query["token"], query["timeout"] = lab.Reader, "0" },
+		"release-too-large": func(s *setup, _ keys) { s.store(1, "deployed", strings.Repeat(" ", 65<<20)) },
+		"release-not-yaml":  func(s *setup, _ keys) { s.store(1, "deployed", record("made-up-word: [")) },
+		"release-in-configmaps": func(s *setup, _ keys) {
 			s.Create(configMapKind, "web", `"data": {}`).Patch(`{"metadata": {"labels": {"owner": "helm", "name": "web"}}}`)
-			return nil
 		},
-		"release-has-a-failure": func(s *setup) keys {
+		"release-has-a-failure": func(s *setup, _ keys) {
 			s.store(1, "deployed", record(document(lab.Widget, "web", "}"), "{apiVersion: absent.example.com/v1, kind: Thing, metadata: {name: web}}"))
 			s.Widget("web", `{"conditions": [{"type": "Stalled", "status": "True"}]}`)
-			return nil
 		},
 	} {
 		t.Run(name, func(t *testing.T) {
-			s := newSetup(t)
-			s.command(s.query(wholeRelease(prepare(s))), "read").fails(name)
+			s, query := newSetup(t), keys{}
+			prepare(s, query)
+			s.command(s.query(wholeRelease(query)), "read").fails(name)
 		})
 	}
 	s := setupIn(t, labtest.NewSpace(t))

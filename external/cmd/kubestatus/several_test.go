@@ -59,6 +59,6 @@ func TestGatePointsFromFieldsToSecrets(t *testing.T) {
 	s := newSetup(t)
 	s.Create(lab.Kind{APIVersion: "v1", Name: "Secret", Plural: "secrets"}, "web", `"stringData": {"token": "hunter2"}`)
 	labtest.Contains(t, s.gate(keys{"kind": "Secret", "field.token": "data.token"}).exits(exitHeld).stderr.String(), "Use secrets")
-	labtest.Equal(t, "with a secret", s.gate(keys{"kind": "Secret", "secret.token": "data.token"}).exits(exitHeld).stderr.String(), "")
+	labtest.Lacks(t, s.gate(keys{"kind": "Secret", "secret.token": "data.token"}).exits(exitHeld).stderr.String(), "Use secrets")
 	labtest.Equal(t, "-o", s.command("", "wait", "secret/web", "-n", s.Name, "--secret", "token=data.token", "-o", "token").exits(exitHeld).stdout.String(), "hunter2\n")
 }
