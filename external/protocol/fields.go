@@ -2,7 +2,6 @@ package protocol
 
 import (
 	"errors"
-	"fmt"
 	"maps"
 	"regexp"
 	"regexp/syntax"
@@ -41,14 +40,15 @@ func (p *parser) fields() []Field {
 			Name:   name,
 			Path:   p.value(prefix + name).path(),
 			Secret: prefix == PrefixSecret,
-			Match:  p.value(PrefixMatch + name).expression(),
-			Fail:   p.value(PrefixFail + name).expression(),
+			Match:  p.value(PrefixMatch + name).expression(prefix == PrefixSecret),
+			Fail:   p.value(PrefixFail + name).expression(prefix == PrefixSecret),
 		})
 	}
 	return fields
 }
 
-func (v value) expression() *regexp.Regexp {
+// expression does not quote a secret's, which may spell out its value.
+func (v value) expression(secret bool) *regexp.Regexp {
 	text := v.text
 	switch {
 	case text == "":
@@ -59,11 +59,19 @@ func (v value) expression() *regexp.Regexp {
 		v.refuse("is longer than the limit of 4 KiB")
 		return nil
 	}
-	if problem := expressionProblem(text); problem != "" {
-		v.refuse("%s", problem)
-		return nil
+	tree, err := syntax.Parse(text, syntax.Perl)
+	switch wrong, isWrong := errors.AsType[*syntax.Error](err); {
+	case isWrong && secret:
+		v.refuse("is not an RE2 regular expression: %s", wrong.Code)
+	case isWrong:
+		v.refuse("%q is not an RE2 regular expression: %s", shorten(text), wrong.Code)
+	case expandedSize(tree) > MaxPathBytes:
+		// Counted repeats multiply when compiled, so a short text can still take gigabytes.
+		v.refuse("is longer than the limit of 4 KiB once its repeats are written out")
+	default:
+		return regexp.MustCompile(text)
 	}
-	return regexp.MustCompile(text)
+	return nil
 }
 
 func (v value) path() string {
@@ -73,19 +81,6 @@ func (v value) path() string {
 		v.refuse("%v", err)
 	}
 	return v.text
-}
-
-func expressionProblem(text string) string {
-	tree, err := syntax.Parse(text, syntax.Perl)
-	var wrong *syntax.Error
-	if errors.As(err, &wrong) {
-		return fmt.Sprintf("%q is not an RE2 regular expression: %s", shorten(text), wrong.Code)
-	}
-	// Counted repeats multiply when compiled, so a short text can still take gigabytes.
-	if expandedSize(tree) > MaxPathBytes {
-		return "is longer than the limit of 4 KiB once its repeats are written out"
-	}
-	return ""
 }
 
 func expandedSize(tree *syntax.Regexp) int {

@@ -167,6 +167,7 @@ func TestLimits(t *testing.T) {
 func TestNoSecretIsPrinted(t *testing.T) {
 	for _, members := range []string{
 		`"token": "hunter2\nx"`, `"token": ["hunter2"]`, `"tokn": "hunter2"`, `"exec": "hunter2"`, `"probe": "ftp://u:hunter2@a"`,
+		`"secret.x": "a", "match.x": "(hunter2"`, `"secret.x": "a", "fail.x": "[hunter2"`, `"secret.x": "a", "match.y": "hunter2"`,
 		`"token": "hunter2", "Token": "other"`, `"token": "hunter2`, `"token": "hunter2"`,
 	} {
 		q, err := read(`{"kind": "a", "name": "b", ` + members + `}`)
