@@ -86,21 +86,11 @@ func (l List) family(v6 bool) []netip.Addr {
 	return slices.DeleteFunc(slices.Clone(l.IPs), func(ip netip.Addr) bool { return ip.Is6() != v6 })
 }
 
-// Count returns how many are of that sort. It does not add IPs to host names, since one balancer may publish both.
+// Count returns how many are of that sort.
 func (l List) Count(wanted protocol.Address) int {
-	switch wanted {
-	case protocol.AddressIP:
-		return len(l.IPs)
-	case protocol.AddressIPv4, protocol.AddressIPv6:
-		return len(l.family(wanted == protocol.AddressIPv6))
-	case protocol.AddressHostname:
-		return len(l.Hostnames)
-	case protocol.AddressAWS:
-		return len(slices.DeleteFunc(slices.Clone(l.Hostnames), func(name string) bool { return !isAWS(name) }))
-	case protocol.AddressIPv4OrHostname:
-		return max(l.Count(protocol.AddressIPv4), len(l.Hostnames))
-	}
-	return max(len(l.IPs), len(l.Hostnames))
+	var tally Tally
+	tally.Add(l, 1)
+	return tally.Count(wanted)
 }
 
 // Strings returns the IPs and then the host names.

@@ -30,6 +30,11 @@ type Set struct {
 
 	// identity is the sum of the hashes of the passing verdicts' identities, and so does not depend on their order.
 	identity uint64
+	// addresses, unresolved and resultBytes add up the passing verdicts, so that few changes need them united.
+	addresses               address.Tally
+	unresolved, resultBytes int
+	// tooLarge is final, since the results that came after it were not kept.
+	tooLarge bool
 	// union is the last verdict on all the passing objects together.
 	union Verdict
 }
@@ -95,7 +100,21 @@ func (s *Set) Put(object Object) {
 	list := s.listFor(verdict)
 	i, _ := slices.BinarySearch(*list, key)
 	s.verdicts[key], *list = verdict, slices.Insert(*list, i, key)
+	s.tooLarge = s.tooLarge || s.rules.All && s.resultBytes+sizeOf(verdict.Result) > protocol.MaxResultBytes
+	if s.tooLarge {
+		verdict.Result, verdict.Identity = nil, ""
+	}
 	s.identity += maphash.String(identitySeed, verdict.Identity)
+	s.count(verdict, 1)
+}
+
+// count adds a verdict to the sums, or with a step of -1 takes it out.
+func (s *Set) count(verdict *Verdict, step int) {
+	s.addresses.Add(verdict.addresses, step)
+	s.resultBytes += step * sizeOf(verdict.Result)
+	if verdict.State == Unresolved {
+		s.unresolved += step
+	}
 }
 
 // KindsLackingStatus returns those for whose status ready has been waiting, and which may be unable to have one.
@@ -109,6 +128,7 @@ func (s *Set) Remove(object Object) {
 		i, _ := slices.BinarySearch(*list, key)
 		*list = slices.Delete(*list, i, i+1)
 		s.identity -= maphash.String(identitySeed, verdict.Identity)
+		s.count(verdict, -1)
 		delete(s.verdicts, key)
 	}
 }
@@ -118,6 +138,8 @@ func (s *Set) Verdict() Verdict {
 	switch {
 	case len(s.verdicts) > protocol.MaxObjects:
 		return Verdict{State: Failed, Reason: fmt.Sprintf("matches more than the limit of %d objects", protocol.MaxObjects), Hints: []string{"Narrow the selector."}}
+	case s.tooLarge:
+		return tooLarge()
 	case s.rules.IsForRelease():
 		return s.verdictOnRelease()
 	case s.rules.Absent:
@@ -132,7 +154,7 @@ func (s *Set) verdictOnOne() Verdict {
 	live := slices.Concat(s.passing, s.pending, s.failed)
 	switch {
 	case len(live) == 1:
-		return s.rules.withEnoughAddresses(*s.verdicts[live[0]])
+		return s.withEnoughAddresses(*s.verdicts[live[0]])
 	case len(live) > 1:
 		slices.Sort(live)
 		return Verdict{

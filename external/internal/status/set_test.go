@@ -71,7 +71,7 @@ func TestEveryObjectMustHold(t *testing.T) {
 
 func TestSetAfterAnyChangesIsLikeANewOne(t *testing.T) {
 	property.Check(t, func(rt *rapid.T) {
-		set, objects := newSet(t, rapid.SampledFrom([]string{"all=true", "selector=app", "selector=app absent=true"}).Draw(rt, "keys")), map[string]Object{}
+		set, objects := newSet(t, rapid.SampledFrom([]string{"all=true", "all=true min_addresses=2", "selector=app", "selector=app absent=true"}).Draw(rt, "keys")), map[string]Object{}
 		for range rapid.IntRange(0, 12).Draw(rt, "changes") {
 			name := rapid.SampledFrom([]string{"a", "b", "c"}).Draw(rt, "name")
 			objects[name] = balancer(name, rapid.SampledFrom([]string{"", "", "now"}).Draw(rt, "deleted"), rapid.SampledFrom([]string{"", "192.0.2.1", "192.0.2.2"}).Draw(rt, "ip"))
@@ -106,6 +106,32 @@ func TestWorkGrowsWithTheObjectsAndNotWithEachChange(t *testing.T) {
 	if whole[1] > 11*whole[0] || change[1] > 2*change[0] {
 		t.Errorf("allocations for 500 and 5,000 objects: %v in all, and %v for one change", whole, change)
 	}
+}
+
+func TestWorkForOneMoreObjectDoesNotGrowWhileAddressesAreLacking(t *testing.T) {
+	var change [2]float64
+	for i, count := range []int{500, 5000} {
+		set, added := manyBalancers(t, "all=true min_addresses=9000", count), 0
+		change[i] = testing.AllocsPerRun(5, func() {
+			added++
+			set.Put(balancer(fmt.Sprint("more-", added), "", fmt.Sprint("192.0.2.", added)))
+			set.Verdict()
+		})
+		labtest.Contains(t, set.Verdict().Reason, fmt.Sprintf("has %d of the 9000", count+added))
+	}
+	if change[1] > 2*change[0] {
+		t.Errorf("allocations for one more after 500 and 5,000 objects: %v", change)
+	}
+}
+
+func TestNoMoreThanTheLimitOfResultsIsKept(t *testing.T) {
+	set, large := newSet(t, "all=true field.x=data"), strings.Repeat("x", 1<<20)
+	set.Put(NewObject(`{"metadata": {"name": "pending"}}`))
+	for i := range 20 {
+		set.Put(NewObject(fmt.Sprintf(`{"metadata": {"name": "a%d"}, "data": %q}`, i, large)))
+	}
+	labtest.Contains(t, set.Verdict().Reason, "over the limit of 16 MiB")
+	labtest.Equal(t, "what is kept fits the limit", set.resultBytes <= protocol.MaxResultBytes, true)
 }
 
 func TestResultPastALimitIsRefused(t *testing.T) {

@@ -31,6 +31,15 @@ func (s *Set) verdictOnAll() Verdict {
 		}
 		return verdict
 	}
+	if live > 0 {
+		together := Verdict{State: Ready, wanted: s.verdicts[s.passing[live-1]].wanted}
+		if s.unresolved > 0 {
+			together.State = Unresolved
+		}
+		if verdict := s.withEnoughAddresses(together); verdict.State == Pending {
+			return verdict
+		}
+	}
 	if identity := fmt.Sprint(s.identity); s.union.Identity != identity {
 		s.union = s.unite()
 		s.union.Identity = identity
@@ -86,23 +95,32 @@ func (s *Set) unite() Verdict {
 	for name, values := range fields {
 		union.Result[name] = jsonList(values)
 	}
-	size := 0
-	for _, value := range union.Result {
-		size += len(value)
+	if sizeOf(union.Result) > protocol.MaxResultBytes {
+		return tooLarge()
 	}
-	if size > protocol.MaxResultBytes {
-		return Verdict{
-			State: Failed, Reason: fmt.Sprintf("gives a result of %d MiB, which is over the limit of %d MiB", size>>20, protocol.MaxResultBytes>>20),
-			Hints: []string{"Narrow the selector, or read smaller fields."},
-		}
-	}
-	return s.rules.withEnoughAddresses(union)
+	return union
 }
 
-// withEnoughAddresses holds a verdict that has fewer than min_addresses of some sort that is wanted.
-func (r *Rules) withEnoughAddresses(verdict Verdict) Verdict {
+func sizeOf(result map[string]string) int {
+	size := 0
+	for _, value := range result {
+		size += len(value)
+	}
+	return size
+}
+
+func tooLarge() Verdict {
+	return Verdict{
+		State: Failed, Reason: fmt.Sprintf("gives a result that is over the limit of %d MiB", protocol.MaxResultBytes>>20),
+		Hints: []string{"Narrow the selector, or read smaller fields."},
+	}
+}
+
+// withEnoughAddresses holds a verdict on the passing objects if they have fewer than min_addresses of some sort that is wanted.
+func (s *Set) withEnoughAddresses(verdict Verdict) Verdict {
+	r := s.rules
 	for _, sort := range verdict.wanted {
-		count := verdict.addresses.Count(sort)
+		count := s.addresses.Count(sort)
 		if verdict.State > Unresolved || count >= r.MinAddresses || verdict.State == Unresolved && sort != protocol.AddressHostname && sort != protocol.AddressAWS {
 			continue
 		}
