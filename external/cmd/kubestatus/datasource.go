@@ -10,6 +10,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/kubestatus/kubestatus/external/internal/explain"
+	"github.com/kubestatus/kubestatus/external/internal/status"
 	"github.com/kubestatus/kubestatus/external/internal/wait"
 	"github.com/kubestatus/kubestatus/external/protocol"
 )
@@ -19,7 +20,7 @@ func runDataSource(cmd *cobra.Command) error {
 	if err != nil {
 		return err
 	}
-	j, err := newJob(cmd.Context(), values, jobOptions{})
+	j, err := newJob(cmd.Context(), values, jobOptions{recipient: status.ForDataSource})
 	if err != nil {
 		return err
 	}

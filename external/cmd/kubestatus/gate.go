@@ -9,6 +9,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/kubestatus/kubestatus/external/internal/cluster"
+	"github.com/kubestatus/kubestatus/external/internal/status"
 	"github.com/kubestatus/kubestatus/external/protocol"
 	"github.com/kubestatus/kubestatus/internal/plan"
 )
@@ -53,7 +54,7 @@ func newApplyJob(ctx context.Context, values map[string]string, onPluginOutput f
 	if err != nil {
 		return nil, err
 	}
-	j, err := newJob(ctx, values, jobOptions{Options: cluster.Options{MayBeStarting: true, OnPluginOutput: onPluginOutput}})
+	j, err := newJob(ctx, values, jobOptions{Options: cluster.Options{MayBeStarting: true, OnPluginOutput: onPluginOutput}, recipient: status.ForBlocks})
 	if err == nil {
 		j.holdForMove(e)
 	}

@@ -31,6 +31,7 @@ type jobOptions struct {
 	kubectl func() (credentials.Access, error)
 	// looksOnce is for a peek, which has no use for the timeout or settle.
 	looksOnce bool
+	recipient status.Recipient
 }
 
 func newJob(ctx context.Context, values map[string]string, options jobOptions) (*job, error) {
@@ -61,6 +62,7 @@ func newJob(ctx context.Context, values map[string]string, options jobOptions) (
 		}
 	}
 	j.Source, j.Rules, j.Checks = cluster.NewTarget(j.client, query), status.Compile(query), verify.ChecksOf(query)
+	j.Rules.Recipient = options.recipient
 	if whole := release.QueryOf(values); whole != nil {
 		j.Source = cluster.NewRelease(j.client, query, whole.Except)
 	}

@@ -11,6 +11,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/kubestatus/kubestatus/external/internal/cluster"
+	"github.com/kubestatus/kubestatus/external/internal/status"
 	"github.com/kubestatus/kubestatus/external/protocol"
 	"github.com/kubestatus/kubestatus/internal/plan"
 )
@@ -55,7 +56,7 @@ func checkPlanVersion(cmd *cobra.Command, args []string) error {
 }
 
 func peekForReady(ctx context.Context, values map[string]string) (map[string]string, error) {
-	j, err := newJob(ctx, values, jobOptions{Options: cluster.Options{NoRetries: true}, looksOnce: true})
+	j, err := newJob(ctx, values, jobOptions{Options: cluster.Options{NoRetries: true}, looksOnce: true, recipient: status.ForDataSource})
 	if err != nil {
 		return nil, err
 	}
@@ -69,7 +70,7 @@ func peekForPlan(ctx context.Context, values map[string]string) (map[string]stri
 	if err := checkOtherAttributes(take(values, plan.KeyOtherAttributes), values); err != nil {
 		return nil, err
 	}
-	j, err := newJob(ctx, values, jobOptions{looksOnce: true})
+	j, err := newJob(ctx, values, jobOptions{looksOnce: true, recipient: status.ForBlocks})
 	if _, wrong := errors.AsType[queryError](err); wrong {
 		return nil, err
 	} else if err != nil {

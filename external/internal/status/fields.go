@@ -56,8 +56,8 @@ func (j *judgement) checkField(f field, value gjson.Result) {
 		if f.Awaited() {
 			j.Hold("has no value at %s", f.path)
 		}
-	case f.Secret && isBinary(value):
-		j.Fail("has a value at %s that is not UTF-8 text, which is all that Terraform can hold", f.path)
+	case f.Secret && j.rules.Recipient.cannotHold(text) != "":
+		j.Fail("has a value at %s that %s", f.path, j.rules.Recipient.cannotHold(text))
 		j.Hint("To have it in base64, read it as %s, and mark that sensitive yourself.", protocol.PrefixField+f.Name)
 	case f.Fail != nil && f.Fail.MatchString(text) && j.IsCurrentAt(f.path, value):
 		j.Fail("has failed: %s is %s, which matches %s", f.path, j.quote(text, f.Secret), j.pattern(f, protocol.PrefixFail, f.Fail))

@@ -16,6 +16,7 @@ import (
 // Rules is a query with its paths parsed.
 type Rules struct {
 	*protocol.Query
+	Recipient   Recipient
 	fields      []field
 	addressPath *fieldpath.Path
 	// withoutStatus has the Resource of each kind that can have no status.

@@ -8,6 +8,7 @@ import (
 	"unicode/utf8"
 
 	"github.com/tidwall/gjson"
+	"golang.org/x/text/unicode/norm"
 
 	"github.com/kubestatus/kubestatus/external/internal/fieldpath"
 	"github.com/kubestatus/kubestatus/internal/kinds"
@@ -37,7 +38,30 @@ func (j *judgement) decodedObject() gjson.Result {
 	return gjson.Parse(raw[:data.Index] + string(decoded) + raw[data.Index+len(data.Raw):])
 }
 
-func isBinary(value gjson.Result) bool { return strings.Contains(value.Raw, binaryMark) }
+// Recipient is who gets the result. Each can hold less than the one before.
+type Recipient int
+
+const (
+	// ForShell is the command line.
+	ForShell Recipient = iota
+	// ForDataSource is Terraform, which rewrites each string in Unicode's composed form.
+	ForDataSource
+	// ForBlocks is the module and the constructs, whose textdecodebase64 takes U+FFFD for an error.
+	ForBlocks
+)
+
+// cannotHold says in a clause why a secret would not arrive as it is, or returns "".
+func (r Recipient) cannotHold(text string) string {
+	switch {
+	case strings.Contains(text, binaryMark):
+		return "is not UTF-8 text, which is all that Terraform can hold"
+	case r >= ForDataSource && !norm.NFC.IsNormalString(text):
+		return "is not in Unicode's composed form (NFC), so Terraform would change it"
+	case r >= ForBlocks && strings.ContainsRune(text, utf8.RuneError):
+		return "holds the replacement character U+FFFD, which Terraform refuses to decode"
+	}
+	return ""
+}
 
 func firstKey(path fieldpath.Path) string {
 	if step := path.Steps()[0]; step.Kind == fieldpath.Key {
