@@ -37,18 +37,28 @@ func (e Event) String() string {
 	return strings.TrimSuffix(fmt.Sprintf("%s %s (%s): %s", label, e.Reason, when, e.Message), ": ")
 }
 
-// Warnings returns the object's latest few warnings, oldest first, or none if events cannot be read.
-func (c *Client) Warnings(ctx context.Context, object status.Object) []Event {
-	warnings, _, _ := c.listWarnings(ctx, object)
-	return warnings
+// Events returns the object's latest few warnings, oldest first. With no warning it returns the latest other event,
+// which may be all that says why a claim is not bound. It returns none if events cannot be read.
+func (c *Client) Events(ctx context.Context, object status.Object) []Event {
+	events, _, _ := c.listEvents(ctx, eventsOf(object))
+	if warnings := latestWarnings(events); len(warnings) > 0 {
+		return warnings
+	}
+	return events[max(len(events)-1, 0):]
+}
+
+func latestWarnings(events []Event) []Event {
+	const most = 5
+	warnings := slices.DeleteFunc(slices.Clone(events), func(event Event) bool { return !event.IsWarning })
+	return warnings[max(len(warnings)-most, 0):]
 }
 
 // FollowWarnings delivers the object's warnings, past and new, until ctx ends or events turn out to be forbidden.
 // It may deliver one again.
 func (c *Client) FollowWarnings(ctx context.Context, object status.Object, deliver func(Event)) {
 	for {
-		warnings, version, err := c.listWarnings(ctx, object)
-		for _, warning := range warnings {
+		warnings, version, err := c.listEvents(ctx, warningsOf(object))
+		for _, warning := range latestWarnings(warnings) {
 			deliver(warning)
 		}
 		if err == nil {
@@ -111,22 +121,21 @@ func eventsOf(object status.Object, more ...fields.Selector) request {
 	return request{path: path, params: url.Values{"fieldSelector": {selector.String()}}}
 }
 
-func (c *Client) listWarnings(ctx context.Context, object status.Object) (warnings []Event, version string, err error) {
-	merged := map[[2]string]Event{}
-	version, err = c.eachEvent(ctx, warningsOf(object), func(event gjson.Result) {
-		warning := newEvent(event)
-		key := [2]string{warning.Reason, warning.Message}
-		warning.Count += merged[key].Count
-		if merged[key].Last.After(warning.Last) {
-			warning.Last = merged[key].Last
+// listEvents merges the events that say the same, and puts the oldest first.
+func (c *Client) listEvents(ctx context.Context, r request) (events []Event, version string, err error) {
+	merged := map[Event]Event{}
+	version, err = c.eachEvent(ctx, r, func(item gjson.Result) {
+		event := newEvent(item)
+		key := Event{Reason: event.Reason, Message: event.Message, IsWarning: event.IsWarning}
+		event.Count += merged[key].Count
+		if merged[key].Last.After(event.Last) {
+			event.Last = merged[key].Last
 		}
-		merged[key] = warning
+		merged[key] = event
 	})
-	warnings = slices.SortedFunc(maps.Values(merged), func(a, b Event) int {
+	return slices.SortedFunc(maps.Values(merged), func(a, b Event) int {
 		return cmp.Or(a.Last.Compare(b.Last), cmp.Compare(a.Reason, b.Reason), cmp.Compare(a.Message, b.Message))
-	})
-	const most = 5
-	return warnings[max(len(warnings)-most, 0):], version, err
+	}), version, err
 }
 
 // newEvent reads both the old and the new events API's ways of counting and dating.

@@ -26,8 +26,8 @@ func diagnose(ctx context.Context, source Source, verdict status.Verdict) []stri
 	}
 	if verdict.Object != nil && verdict.Object.UID != "" {
 		lines = podTroubles(ctx, source, verdict, true)
-		for _, warning := range source.Warnings(ctx, *verdict.Object) {
-			lines = append(lines, warning.String())
+		for _, event := range source.Events(ctx, *verdict.Object) {
+			lines = append(lines, event.String())
 		}
 	} else if verdict.NotFound {
 		lines = source.NotFoundHints(ctx)

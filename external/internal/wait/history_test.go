@@ -60,7 +60,7 @@ func (*history) Schema(context.Context, kinds.Kind) (schema.Schema, bool) {
 	return schema.Schema{}, false
 }
 func (*history) Pods(context.Context, string, string) []status.Object               { return nil }
-func (*history) Warnings(context.Context, status.Object) []cluster.Event            { return nil }
+func (*history) Events(context.Context, status.Object) []cluster.Event              { return nil }
 func (*history) FollowWarnings(context.Context, status.Object, func(cluster.Event)) {}
 
 var errDown = &cluster.Fault{Problem: "it is down", RetryFor: cluster.UntilTimeout}

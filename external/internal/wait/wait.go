@@ -34,7 +34,7 @@ type Source interface {
 	Schema(ctx context.Context, kind kinds.Kind) (schema.Schema, bool)
 	NotFoundHints(ctx context.Context) []string
 	Pods(ctx context.Context, namespace, selector string) []status.Object
-	Warnings(ctx context.Context, object status.Object) []cluster.Event
+	Events(ctx context.Context, object status.Object) []cluster.Event
 	FollowWarnings(ctx context.Context, object status.Object, deliver func(cluster.Event))
 }
 
