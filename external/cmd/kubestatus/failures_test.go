@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"net/http"
 	"os"
+	"os/exec"
 	"path/filepath"
 	"strings"
 	"sync"
@@ -111,11 +112,32 @@ func TestCustomKindMayStillChange(t *testing.T) {
 	s.start(query).fails("crd-lacks-version")
 }
 
+func TestClaimThatWaitsForAPodSaysSo(t *testing.T) {
+	s := newSetup(t)
+	claim := s.Create(lab.Kind{APIVersion: "v1", Name: "PersistentVolumeClaim", Plural: "persistentvolumeclaims"}, "web",
+		`"spec": {"accessModes": ["ReadWriteOnce"], "resources": {"requests": {"storage": "1Gi"}}}`)
+	claim.Report("WaitForFirstConsumer", "waiting for first consumer to be created before binding")
+	s.start(keys{"kind": "pvc", "ready": "true", "timeout": "0"}).fails("claim-waits-for-a-pod")
+}
+
 func TestSecretValuesStayOutOfMessages(t *testing.T) {
 	s := newSetup(t)
 	s.Create(lab.Kind{APIVersion: "v1", Name: "Secret", Plural: "secrets"}, "web", `"stringData": {"token": "hunter2"}`)
 	s.start(keys{"kind": "Secret", "field.token": "data.token"}).returns(keys{"token": "aHVudGVyMg=="})
 	s.start(keys{"kind": "Secret", "address_path": "data.token", "field.token": "data.token", "match.token": "^aHVudGVyMw", "timeout": "0"}).fails("secret")
+}
+
+func TestSecretArrivesAsItIsOrFails(t *testing.T) {
+	s := newSetup(t)
+	s.Create(lab.Kind{APIVersion: "v1", Name: "Secret", Plural: "secrets"}, "web", `"stringData": {"decomposed": "e\u0301", "replaced": "a\ufffd"}`)
+	decomposed, replaced := keys{"kind": "Secret", "secret.x": "data.decomposed"}, keys{"kind": "Secret", "secret.x": "data.replaced"}
+	s.command("", "wait", "Secret/web", "-n", s.Name, "--secret", "x=data.decomposed").returns(keys{"x": "e\u0301"})
+	s.start(replaced).returns(keys{"x": "a\ufffd"})
+	labtest.Contains(t, s.start(decomposed).exits(exitFailed).stderr.String(), "NFC", "read it as field.x")
+	for phrase, query := range map[string]keys{"NFC": decomposed, "U+FFFD": replaced} {
+		labtest.Contains(t, s.gate(query).exits(exitFailed).stderr.String(), phrase)
+		labtest.Contains(t, s.peekForPlan(query)["reason"], phrase)
+	}
 }
 
 func TestWrongQueryMakesNoRequest(t *testing.T) {
@@ -159,7 +181,7 @@ func TestSignalEndsItWithWhatItLastSaw(t *testing.T) {
 func TestNoInputOutlastsTheTimeout(t *testing.T) {
 	s := newSetup(t)
 	pipe := filepath.Join(t.TempDir(), "pipe")
-	labtest.Must(t, syscall.Mkfifo(pipe, 0o600))
+	labtest.Must(t, exec.Command("mkfifo", pipe).Run())
 	s.Widget("web", strings.Repeat(`{"a": `, 300)+`"`+strings.Repeat("x", 1000)+`"`+strings.Repeat("}", 300))
 	slow := keys{"kind": "Widget", "timeout": "1s"}
 	for i := range 200 {

@@ -3,17 +3,17 @@ package cluster
 import (
 	"bytes"
 	"context"
-	"errors"
 	"fmt"
 	"io"
 	"net/http"
 	"os"
 	"strconv"
 	"sync/atomic"
-	"syscall"
 	"time"
 
 	"github.com/hashicorp/go-retryablehttp"
+
+	"github.com/kubestatus/kubestatus/external/internal/phrase"
 )
 
 const (
@@ -82,8 +82,7 @@ func stateOf(request *http.Request) *requestState {
 
 func isWorthRetrying(ctx context.Context, response *http.Response, err error) (bool, error) {
 	if err != nil {
-		cut := errors.Is(err, io.ErrUnexpectedEOF) || errors.Is(err, io.EOF) || errors.Is(err, syscall.ECONNRESET)
-		return cut && ctx.Err() == nil, nil
+		return phrase.IsCutShort(err) && ctx.Err() == nil, nil
 	}
 	return response.StatusCode >= http.StatusInternalServerError && response.Header.Get("Retry-After") == "", nil
 }

@@ -8,7 +8,6 @@ import (
 	"net"
 	"os"
 	"strings"
-	"syscall"
 )
 
 // NetworkError says in a clause why peer could not be reached.
@@ -19,16 +18,20 @@ func NetworkError(peer string, err error) string {
 	switch {
 	case errors.As(err, &lookup):
 		return fmt.Sprintf("the name %s does not resolve", lookup.Name)
-	case errors.Is(err, syscall.ECONNREFUSED):
+	case errors.Is(err, errRefused):
 		return peer + " refused the connection"
 	case errors.Is(err, os.ErrDeadlineExceeded), errors.Is(err, context.Canceled), errors.As(err, &network) && network.Timeout():
 		return peer + " did not answer"
-	case errors.Is(err, io.ErrUnexpectedEOF), errors.Is(err, io.EOF), errors.Is(err, syscall.ECONNRESET),
-		strings.Contains(text, "http2: "), strings.Contains(text, "stream error"):
+	case IsCutShort(err), strings.Contains(text, "http2: "), strings.Contains(text, "stream error"):
 		return "the connection to " + peer + " was cut short"
 	}
 	for inner := err; inner != nil; inner = errors.Unwrap(inner) {
 		text = inner.Error()
 	}
 	return peer + " cannot be reached: " + OneLine(WithoutPasswords(text))
+}
+
+// IsCutShort reports whether the other side ended a connection that it had accepted.
+func IsCutShort(err error) bool {
+	return errors.Is(err, io.ErrUnexpectedEOF) || errors.Is(err, io.EOF) || errors.Is(err, errReset) || errors.Is(err, errAborted)
 }
