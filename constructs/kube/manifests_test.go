@@ -141,6 +141,8 @@ func TestOptionsAndMoves(t *testing.T) {
 	for _, earlier := range []gjson.Result{build(top, "store", kube.ManifestsProps{}), build(team, "store", kube.ManifestsProps{})} {
 		labtest.Equal(t, "what is neither moved nor forgotten", slices.DeleteFunc(addresses(earlier), func(address string) bool { return slices.Contains(left, address) }), nil)
 	}
+	labtest.Equal(t, "spare slashes", build(top, "shop", kube.ManifestsProps{MovedFrom: "/team//store/"}).Get("moved").Raw,
+		build(top, "shop", kube.ManifestsProps{MovedFrom: "team/store"}).Get("moved").Raw)
 	labtest.Equal(t, "a Widget's computed fields", moved.Get("resource.kubernetes_manifest.*Widget*.computed_fields.2").Str, "spec")
 
 	output := build(top, "shop", kube.ManifestsProps{Options: map[string]kube.ObjectOptions{"widget": {NoWait: true}, "Widget/default/a": {SeeDrift: true}}})
@@ -154,10 +156,10 @@ func TestMistakesInOptionsAndSecrets(t *testing.T) {
 	kube.NewManifests(stack, "app", &kube.ManifestsProps{Cluster: cluster, YAML: serviceYAML, Options: map[string]kube.ObjectOptions{
 		"Service/wbe": {}, "Service": {Skip: true}, "Service/web": {Forget: true},
 	}})
-	kube.NewSecret(stack, "db", &kube.SecretProps{Cluster: cluster, Data: map[string]string{"a b": "made-up", "c": ""}, Base64Data: map[string]string{"c": ""}})
+	kube.NewSecret(stack, "db", &kube.SecretProps{Cluster: cluster, MovedFrom: *cdktf.Fn_Lower(new("A")), Data: map[string]string{"a b": "made-up", "c": ""}, Base64Data: map[string]string{"c": ""}})
 	problems := synthtest.Problems(stack)
 	labtest.Contains(t, problems, `Options["Service/wbe"]: matches none of Service default/web`, "has both Skip, which deletes it, and Forget",
-		"test/db: Name: is required", `Data: "a b" is not a Secret's key`, `Base64Data: "c" is in Data too`)
+		"test/db: Name: is required", "MovedFrom: must be known at synth", `Data: "a b" is not a Secret's key`, `Base64Data: "c" is in Data too`)
 	labtest.Lacks(t, problems, "made-up")
 }
 

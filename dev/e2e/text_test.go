@@ -88,6 +88,7 @@ func (f filler) text(prop string) reflect.Value {
 
 func (f filler) fill(prop string, value reflect.Value) {
 	switch {
+	case strings.HasSuffix(prop, ".MovedFrom"): // It is a construct's id, and never reaches Terraform as text.
 	case !value.IsZero() && value.Kind() != reflect.Struct && value.Kind() != reflect.Slice:
 	case value.Type() == reflect.TypeFor[string]():
 		value.Set(f.text(prop))

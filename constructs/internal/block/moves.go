@@ -14,14 +14,20 @@ import (
 // MoveFrom has the synth move each resource in owner from where it was when owner had another id, or another path below
 // the stack. It does nothing if from is blank.
 func MoveFrom(owner constructs.Construct, from string) {
-	if from = strings.TrimSpace(from); from == "" {
+	if tf.HasToken(from) {
+		synth.Refuse(owner, "MovedFrom", "must be known at synth, since it is a construct's id")
+		return
+	}
+	// No id is empty, so a spare slash means nothing.
+	earlier := strings.Join(strings.FieldsFunc(strings.TrimSpace(from), func(r rune) bool { return r == '/' }), "/")
+	if earlier == "" {
 		return
 	}
 	n, ownPath := notesOf(owner), pathBelowStack(owner)
-	n.earlierPaths[ownPath] = []string{strings.Trim(from, "/")}
+	n.earlierPaths[ownPath] = []string{earlier}
 	if scope := ownPath[:strings.LastIndexByte(ownPath, '/')+1]; scope != "" && !strings.Contains(from, "/") {
 		// One word may be either, and Terraform follows a chain of moves from wherever the resource is.
-		n.earlierPaths[ownPath] = append(n.earlierPaths[ownPath], scope+from)
+		n.earlierPaths[ownPath] = append(n.earlierPaths[ownPath], scope+earlier)
 	}
 	synth.Write(owner, func(out *synth.Output) {
 		if !out.IsFinal {
