@@ -138,13 +138,13 @@ func TestUpgradeOfAReadyAppRestartsNothing(t *testing.T) {
 		}
 		return append(all, p.Object(lab.Job, "web").Get().Get("[metadata.uid,spec.template]").Raw, attributeOf(p, "rule", "id"))
 	}
-	source, oldProgram := release(t, releases[1])
-	useApp(t, withEnv(p, lab.WithProgram(oldProgram)...), upgradeApp(t, "upgrade-app", releases[1], source), "upgrade")
+	_, oldProgram := labtest.Release(t, labtest.Releases[1])
+	useApp(t, withEnv(p, lab.WithProgram(oldProgram)...), testApp(t, "upgrade-app", labtest.Releases[1]), "upgrade")
 	p.Init()
 	p.Apply()
 	before := objects()
 
-	useApp(t, p, upgradeApp(t, "upgrade-app", "checkout", lab.Root()), "upgrade")
+	useApp(t, p, testApp(t, "upgrade-app", ""), "upgrade")
 	changes := p.ApplyChanges()
 	labtest.Equal(t, "the number of changes", len(changes), 7)
 	for address, action := range changes {

@@ -50,7 +50,7 @@ func TestPlatformIsDeployedInOneApplyUpgradedBrokenMendedAndDestroyed(t *testing
 	t.Cleanup(p.Lab.RunPods(p.Name, 0))
 	files := new(*p.Space)
 	files.Name += "-files"
-	writeJSON(t, p, "cdktf.json", map[string]any{"language": "go", "app": upgradeApp(t, "releases", "checkout", lab.Root()), "projectId": "test", "sendCrashReports": "false"})
+	writeJSON(t, p, "cdktf.json", map[string]any{"language": "go", "app": testApp(t, "releases", ""), "projectId": "test", "sendCrashReports": "false"})
 	p.Write("chart/Chart.yaml", "{apiVersion: v2, name: web, version: 1.0.0}")
 	p.Write("chart/templates/web.yaml", chartTemplate)
 	p.Write("chart/templates/definition.yaml", definitionYAML("Route", "routes"))
@@ -84,7 +84,7 @@ func TestPlatformIsDeployedInOneApplyUpgradedBrokenMendedAndDestroyed(t *testing
 	stack.MustBeSettled()
 	p.Write("chart/templates/more.yaml", "{apiVersion: v1, kind: ConfigMap, metadata: {name: more}}")
 	p.Write("k8s/all.yaml", plainFiles(""))
-	p.Run(upgradeApp(t, "releases", "checkout", lab.Root()))
+	p.Run(testApp(t, "releases", ""))
 	stack.Set("scheme", "internal")
 	stack.Set("password", "made-up-2")
 	printed += stack.Apply()

@@ -1,12 +1,9 @@
 package e2e
 
 import (
-	"os"
-	"os/exec"
 	"path/filepath"
 	"regexp"
 	"strings"
-	"sync"
 	"testing"
 	"time"
 
@@ -15,9 +12,6 @@ import (
 	"github.com/kubestatus/kubestatus/internal/lab"
 	"github.com/kubestatus/kubestatus/internal/lab/labtest"
 )
-
-// releases has a commit for each format of state.
-var releases = []string{"4bf87a7", "298f8c6"}
 
 const upgradeHCL = `
 variable "namespace" {}
@@ -50,67 +44,15 @@ resource "terraform_data" "rule" { triggers_replace = [module.web.ip, module.nam
 output "ip" { value = module.web.ip }
 `
 
-func runIn(t *testing.T, dir string, command ...string) {
+// testApp returns an app of testdata, built with the constructs of a release, or of the checkout if that is "".
+func testApp(t *testing.T, name, release string) string {
 	t.Helper()
-	run := exec.Command(command[0], command[1:]...)
-	run.Dir, run.Env = dir, append(os.Environ(), "CGO_ENABLED=0")
-	_, err := lab.Output(run)
-	labtest.Must(t, err)
-}
-
-// made maps a name to the function that makes its folder once.
-var made sync.Map
-
-// madeOnce returns a folder that lasts for the whole run, and that the first caller with this name fills.
-func madeOnce(t *testing.T, name string, fill func(dir string)) string {
-	t.Helper()
-	type folder struct {
-		sync.Mutex
-		path string
-	}
-	entry, _ := made.LoadOrStore(name, &folder{})
-	f := entry.(*folder)
-	f.Lock()
-	defer f.Unlock()
-	if f.path == "" {
-		dir, err := os.MkdirTemp(labtest.NewSpace(t).Lab.Dir, name)
-		labtest.Must(t, err)
-		fill(dir)
-		f.path = dir
-	}
-	return f.path
-}
-
-func buildIn(t *testing.T, root, folder, program string) {
-	t.Helper()
-	runIn(t, root, "go", "build", "-trimpath", "-ldflags=-s -w", "-o", program, "./"+folder)
-}
-
-// release returns the folder of a release's source, and its program. Every test shares both.
-func release(t *testing.T, commit string) (source, program string) {
-	t.Helper()
-	dir := madeOnce(t, commit, func(dir string) {
-		runIn(t, lab.Root(), "sh", "-c", `git archive --prefix=source/ "$0" | tar -x -C "$1"`, commit, dir)
-		buildIn(t, filepath.Join(dir, "source"), "external/cmd/kubestatus", filepath.Join(dir, "bin", "kubestatus"))
-	})
-	return filepath.Join(dir, "source"), filepath.Join(dir, "bin", "kubestatus")
-}
-
-// upgradeApp returns an app of testdata, built with the constructs of a release's source or of the checkout.
-func upgradeApp(t *testing.T, app, name, root string) string {
-	t.Helper()
-	folder := "dev/e2e/testdata/" + app
-	return filepath.Join(madeOnce(t, app+"-"+name, func(dir string) {
-		if root != lab.Root() {
-			labtest.WriteFile(t, root, folder+"/main.go", labtest.ReadFile(t, folder+"/main.go"))
-		}
-		buildIn(t, root, folder, filepath.Join(dir, "app"))
-	}), "app")
+	return labtest.App(t, release, "dev/e2e/testdata/"+name, "")
 }
 
 func TestUpgradeFromEachRelease(t *testing.T) {
 	t.Parallel()
-	for i, commit := range releases {
+	for i, commit := range labtest.Releases {
 		for _, pair := range pairings[i%2] {
 			t.Run(commit+"/"+pair.String(), func(t *testing.T) { upgradeFrom(t, commit, pair) })
 		}
@@ -119,12 +61,12 @@ func TestUpgradeFromEachRelease(t *testing.T) {
 
 func upgradeFrom(t *testing.T, commit string, pair pairing) {
 	t.Parallel()
-	source, oldProgram := release(t, commit)
-	use := func(p *labtest.Project, name, root string) {
+	source, oldProgram := labtest.Release(t, commit)
+	use := func(p *labtest.Project, release, root string) {
 		if pair.form == "module" {
 			p.Write("main.tf", strings.ReplaceAll(upgradeHCL, "MODULE", filepath.Join(root, "modules", "status")))
 		} else {
-			useApp(t, p, upgradeApp(t, "upgrade", name, root), "upgrade")
+			useApp(t, p, testApp(t, "upgrade", release), "upgrade")
 		}
 	}
 	p := labtest.NewProject(t)
@@ -138,11 +80,11 @@ func upgradeFrom(t *testing.T, commit string, pair pairing) {
 	if pair.form == "module" {
 		labtest.Equal(t, "the old module with the new program", p.Plan(), nil)
 	}
-	use(withOldProgram(), "checkout", lab.Root())
+	use(withOldProgram(), "", lab.Root())
 	p.Init()
 	labtest.Contains(t, withOldProgram().Fails("plan"), "upgrade kubestatus")
-	use(p, "checkout", lab.Root())
-	mustUpgradeQuietly(t, p, pair.form, commit == releases[0])
+	use(p, "", lab.Root())
+	mustUpgradeQuietly(t, p, pair.form, commit == labtest.Releases[0])
 }
 
 func mustUpgradeQuietly(t *testing.T, p *labtest.Project, form string, isFirstFormat bool) {

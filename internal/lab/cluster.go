@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"net/http"
 	"os"
+	"strconv"
 	"strings"
 
 	"github.com/tidwall/gjson"
@@ -122,6 +123,9 @@ func (l *Lab) Requests(namespace string) ([]string, error) {
 	}
 	var requests []string
 	for line := range strings.Lines(string(log)) {
+		if namespace != AllNamespaces && !strings.Contains(line, strconv.Quote(namespace)) {
+			continue // A long run has many lines, and this is far quicker than parsing.
+		}
 		if entry := gjson.Parse(line); namespace == AllNamespaces || entry.Get("objectRef.namespace").Str == namespace {
 			requests = append(requests, entry.Get("verb").Str+" "+entry.Get("objectRef.resource").Str)
 		}

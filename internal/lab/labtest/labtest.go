@@ -33,7 +33,7 @@ var (
 )
 
 // Main runs the tests, then stops the lab if any of them started it. Call it from TestMain.
-func Main(m *testing.M) {
+func Main(m interface{ Run() int }) {
 	code := m.Run()
 	if started != nil {
 		started.Stop()

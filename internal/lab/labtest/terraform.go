@@ -1,6 +1,7 @@
 package labtest
 
 import (
+	"bufio"
 	"context"
 	"os"
 	"path/filepath"
@@ -76,6 +77,25 @@ func (p *Project) Try(tool string, args ...string) (string, error) {
 	return lab.Output(p.Lab.Command(ctx, p.Dir, p.envOf(args), tool, args...))
 }
 
+// Interrupt runs Terraform, and presses Ctrl-C at the first line for which at is true, given all that came before it.
+func (p *Project) Interrupt(at func(before, line string) bool, args ...string) (string, error) {
+	ctx, cancel := context.WithTimeout(context.Background(), commandLimit)
+	defer cancel()
+	command := p.Lab.Command(ctx, p.Dir, p.envOf(args), p.Binary, args...)
+	output, err := command.StdoutPipe()
+	Must(p.t, err)
+	command.Stderr = command.Stdout
+	Must(p.t, command.Start())
+	var printed strings.Builder
+	for lines, isSent := bufio.NewScanner(output), false; lines.Scan(); printed.WriteString(lines.Text() + "\n") {
+		if !isSent && at(printed.String(), lines.Text()) {
+			// An error means that it has ended by itself.
+			_, isSent = command.Process.Signal(os.Interrupt), true
+		}
+	}
+	return printed.String(), command.Wait()
+}
+
 // Run is Try that must succeed.
 func (p *Project) Run(tool string, args ...string) string {
 	p.t.Helper()
@@ -118,13 +138,13 @@ type Changes map[string]string
 // Plan returns what an apply would change.
 func (p *Project) Plan(args ...string) Changes {
 	p.t.Helper()
-	return changesIn(p.Terraform("plan", append([]string{"-json"}, args...)...))
+	return ChangesIn(p.Terraform("plan", append([]string{"-json"}, args...)...))
 }
 
 // ApplyChanges applies, and returns the changes to resources that it planned.
 func (p *Project) ApplyChanges() Changes {
 	p.t.Helper()
-	changes := changesIn(p.Apply("-json"))
+	changes := ChangesIn(p.Apply("-json"))
 	for address := range changes {
 		if strings.HasPrefix(address, "output.") {
 			delete(changes, address)
@@ -139,7 +159,8 @@ func (p *Project) MustBeSettled() {
 	Equal(p.t, "the next plan", p.Plan(), nil)
 }
 
-func changesIn(log string) Changes {
+// ChangesIn reads the planned changes from what a command printed with -json.
+func ChangesIn(log string) Changes {
 	changes := Changes{}
 	for line := range strings.Lines(log) {
 		entry := gjson.Parse(line)
