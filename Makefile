@@ -9,7 +9,7 @@ unit test test-matrix lint: export GOGC := 400
 # golangci-lint runs vet.
 GO_TEST := go test -vet=off
 
-.PHONY: demo unit test test-matrix lint bench dist tools
+.PHONY: demo unit test test-matrix lint soak bench dist tools
 
 demo: tools-core
 	go run ./dev/demo
@@ -34,9 +34,17 @@ lint: tools-core tools-lint tools-workflows
 	GOOS=windows $(TOOLS)/lint/bin/golangci-lint run ./external/...
 	GOOS=darwin $(TOOLS)/lint/bin/golangci-lint run ./external/...
 	cd $(SERVICE_CONTROLLER) && $(TOOLS)/lint/bin/golangci-lint run
-	$(TOOLS)/core/bin/terraform fmt -check -diff -recursive modules examples dev/e2e/testdata/modules
+	$(TOOLS)/core/bin/terraform fmt -check -diff -recursive modules examples dev/e2e/testdata/modules dev/soak dev/bench
 	$(TOOLS)/lint/bin/tflint --chdir=modules --recursive
 	$(TOOLS)/workflows/bin/actionlint .github/workflows/*.yml dev/e2e/testdata/modules/*.yml
+
+SEED ?= 1
+STEPS ?= 100
+# Run by itself, the tests' program has the last line. The sequence comes through the environment, and so stays text.
+soak: tools-core tools-test
+	go test -c -o $(TOOLS)/soak ./dev/soak
+	@$(TOOLS)/soak -test.v -test.run=TestRandomSequences -rapid.seed="$(SEED)" -rapid.nofailfile -rapid.shrinktime=10m \
+		-steps="$(STEPS)" -release="$(RELEASE)" -sequence="$$SEQUENCE"
 
 bench: tools-core tools-test
 	go run ./dev/bench

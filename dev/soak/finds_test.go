@@ -1,0 +1,21 @@
+package soak
+
+import (
+	"testing"
+
+	"github.com/kubestatus/kubestatus/internal/lab/labtest"
+)
+
+func TestModelFindsAStaleAddressInAnEarlierRelease(t *testing.T) {
+	labtest.SkipIfShort(t)
+	s, err := parseSequence("module helm replace/apply")
+	labtest.Must(t, err)
+	found, _ := play(t, s, "298f8c6")
+	labtest.Equal(t, "the promise that is broken", found.broken, staleAddress)
+}
+
+func TestManualStatesEachLimit(t *testing.T) {
+	for _, l := range limits {
+		labtest.Contains(t, labtest.ReadFile(t, "docs/plans.md"), "\n- "+l.stated)
+	}
+}
