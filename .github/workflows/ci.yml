@@ -23,8 +23,15 @@ jobs:
           persist-credentials: false
       - uses: actions/setup-go@v6
         with:
-          go-version-file: go.mod
+          go-version: "1.26" # go.mod names the oldest Go that works, which lacks later fixes.
+          check-latest: true
       - uses: mamba-org/setup-micromamba@v2
       - name: Allow the user namespace that one test needs, on this single-use runner
         run: sudo sysctl -w kernel.apparmor_restrict_unprivileged_userns=0
+      - name: Install BIND, and let its AppArmor profile reach the lab's folders
+        run: |
+          sudo apt-get update -qq
+          sudo apt-get install -y -qq --no-install-recommends bind9
+          echo '/tmp/kubestatus-lab-*/** rwk,' | sudo tee -a /etc/apparmor.d/local/usr.sbin.named
+          sudo apparmor_parser --replace /etc/apparmor.d/usr.sbin.named
       - run: .ci/run

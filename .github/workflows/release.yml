@@ -20,7 +20,8 @@ jobs:
           persist-credentials: false
       - uses: actions/setup-go@v6
         with:
-          go-version-file: go.mod
+          go-version: "1.26" # go.mod names the oldest Go that works, which lacks later fixes.
+          check-latest: true
           cache: false # What is published is built from source.
       - uses: mamba-org/setup-micromamba@v2
       - run: make dist
