@@ -58,6 +58,8 @@ func TestAWSModules(t *testing.T) {
 			"*.apps.example.com. AAAA": "alias a-1.elb.eu-west-1.amazonaws.com " + nlbZone, "api.example.com. " + api: map[string]string{
 				"CNAME": "lb.example.net.", "A": strings.Join(ips, " "),
 			}[api],
+			"shop.example.com. A east 50": www, "shop.example.com. A west 0": fixedIP,
+			"status.example.com. A main PRIMARY": "alias a-1.elb.eu-west-1.amazonaws.com " + nlbZone, "status.example.com. A standby SECONDARY": fixedIP,
 		})
 		var cidrs, tcp, udp []string
 		for _, ip := range ips {
@@ -79,7 +81,7 @@ func TestAWSModules(t *testing.T) {
 	p.Set("revision", "2")
 	p.Set("api_type", "A")
 	labtest.Equal(t, "changes", changesTo(p.ApplyChanges()), labtest.Changes{
-		"www": "update", "apex": "update", "db_access": "update", "both_families": "update", `records["api"]`: "replace",
+		"www": "update", "east": "update", "apex": "update", "db_access": "update", "both_families": "update", `records["api"]`: "replace",
 	})
 	moved := func() { check("alias "+albHost+" "+albZone, "A", firstIP, secondIP, "192.0.2.30") }
 	moved()
@@ -91,7 +93,9 @@ func TestAWSModules(t *testing.T) {
 		"www.example.com: the target now needs a record of type CNAME instead of A; set type",
 		"api.example.com: the target has no value", "example.com: one of the targets has no address", "from has no IPv4 address")
 	moved()
-	labtest.Equal(t, "a destroy while the guards fail", len(changesTo(p.Plan("-destroy", "-var=revision=3", "-var=alias_host="))), 7)
+	labtest.Contains(t, p.Fails("plan", "-var=primary_host=lb.example.net", `-var=failover={id = "a", primary = false}`, "-target=module.routed", "-target=module.east"),
+		"Set weighted or failover", "status.example.com: a primary record that is not an alias needs a health_check_id")
+	labtest.Equal(t, "a destroy while the guards fail", len(changesTo(p.Plan("-destroy", "-var=revision=3", "-var=alias_host="))), 11)
 }
 
 // useCloudflareStandIn makes the module's record a terraform_data, because conda-forge has no version 5 of the provider.
@@ -189,6 +193,15 @@ module "route53" {
   type    = "MX"
   ttl     = 1.5
   targets = []
+  weighted = { id = " ", weight = 256 }
+}
+module "routed" {
+  source   = "./modules/route53-record"
+  zone     = "example.com"
+  zone_id  = "Z1"
+  name     = "www"
+  target   = {}
+  failover = { id = "a", primary = null }
 }
 module "cloudflare" {
   source  = "./modules/cloudflare-record"
@@ -216,6 +229,7 @@ module "sources" {
 	wanted := []string{
 		"The zone must", "The type must be A, AAAA, CNAME,", "The ttl must", "The targets must", "The zone_id must", "The type must be A, AAAA or CNAME",
 		"The vpc_id must", "The port must", "The protocol must", "The family must",
+		"The id in weighted", "The weight must", "The failover needs",
 	}
 	labtest.Contains(t, printed, wanted...)
 	labtest.Equal(t, printed, strings.Count(printed, "Error: "), len(wanted))

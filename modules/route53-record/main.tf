@@ -9,6 +9,9 @@ module "record" {
 
 locals {
   record = module.record.checked
+
+  routings        = flatten([var.weighted[*], var.failover[*]])
+  health_check_id = one(compact([for routing in local.routings : trimspace(routing.health_check_id)]))
 }
 
 # An unknown type would destroy the record before the wait. So the record keeps its first type until one is set.
@@ -32,12 +35,25 @@ resource "aws_route53_record" "this" {
   ttl     = local.record.is_alias ? null : var.ttl
   records = local.record.is_alias ? null : [for value in local.record.values : local.record.type == "CNAME" ? "${value}." : value]
 
+  set_identifier  = one([for routing in local.routings : trimspace(routing.id)])
+  health_check_id = local.health_check_id
+
+  dynamic "weighted_routing_policy" {
+    for_each = var.weighted[*]
+    content { weight = weighted_routing_policy.value.weight }
+  }
+
+  dynamic "failover_routing_policy" {
+    for_each = var.failover[*]
+    content { type = failover_routing_policy.value.primary ? "PRIMARY" : "SECONDARY" }
+  }
+
   dynamic "alias" {
     for_each = local.record.is_alias ? local.record.values : []
     content {
       name                   = coalesce(alias.value, "none") # It is empty only in a destroy, which passes the guards by.
       zone_id                = data.aws_lb_hosted_zone_id.balancer.id
-      evaluate_target_health = var.evaluate_target_health
+      evaluate_target_health = var.evaluate_target_health || var.failover != null
     }
   }
 
@@ -48,6 +64,11 @@ resource "aws_route53_record" "this" {
     precondition {
       condition     = terraform_data.type.input == local.record.type
       error_message = "${local.record.name}: the target now needs a record of type ${local.record.type} instead of ${terraform_data.type.input}; set type to make the change."
+    }
+
+    precondition {
+      condition     = !anytrue(var.failover[*].primary) || local.record.is_alias || local.health_check_id != null
+      error_message = "${local.record.name}: a primary record that is not an alias needs a health_check_id in failover."
     }
 
     # Only a record that was imported or moved here can fail this.

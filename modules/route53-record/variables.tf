@@ -72,8 +72,38 @@ variable "ttl" {
 }
 
 variable "evaluate_target_health" {
-  description = "Whether an alias follows its load balancer's health."
+  description = "Whether an alias follows its load balancer's health. With failover, it always does."
   type        = bool
   default     = false
   nullable    = false
+}
+
+variable "weighted" {
+  description = "Gives the record a share of the answers for its name and type: { id, weight, health_check_id }. The id is its own among them, the weight is from 0 to 255, and the check is optional."
+  type        = object({ id = string, weight = number, health_check_id = optional(string, "") })
+  default     = null
+
+  validation {
+    condition     = alltrue([for routing in var.weighted[*] : can(regex("\\S", routing.id))])
+    error_message = "The id in weighted must not be empty."
+  }
+  validation {
+    condition     = alltrue([for routing in var.weighted[*] : routing.weight == null ? false : contains(range(256), routing.weight)])
+    error_message = "The weight must be a whole number from 0 to 255."
+  }
+}
+
+variable "failover" {
+  description = "Makes the record the primary or the secondary one of its name and type: { id, primary, health_check_id }. A primary record needs the check, unless it is an alias."
+  type        = object({ id = string, primary = bool, health_check_id = optional(string, "") })
+  default     = null
+
+  validation {
+    condition     = alltrue([for routing in var.failover[*] : can(regex("\\S", routing.id)) && routing.primary != null])
+    error_message = "The failover needs an id, and primary set to true or false."
+  }
+  validation {
+    condition     = var.failover == null || var.weighted == null
+    error_message = "Set weighted or failover, not both."
+  }
 }

@@ -3,6 +3,11 @@ variable "zone_id" {}
 variable "vpc_id" {}
 variable "revision" { default = 1 }
 variable "alias_host" { default = "a-1.elb.eu-west-1.amazonaws.com" }
+variable "primary_host" { default = "a-1.elb.eu-west-1.amazonaws.com" }
+variable "failover" {
+  type    = any
+  default = null
+}
 variable "api_type" { default = "CNAME" }
 
 module "web" {
@@ -84,3 +89,28 @@ module "allowed" {
 }
 
 output "allowed" { value = module.allowed.ipv4_cidrs }
+
+module "east" {
+  source   = "git::https://github.com/kubestatus/kubestatus//modules/route53-record"
+  zone     = "example.com"
+  zone_id  = var.zone_id
+  name     = "shop"
+  target   = module.web
+  weighted = { id = "east", weight = 50 }
+  failover = var.failover
+}
+
+module "routed" {
+  for_each = {
+    west    = { name = "shop", target = { ipv4s = ["198.51.100.1"] }, weighted = { id = " west ", weight = 0 } }
+    primary = { name = "status", target = { hostname = var.primary_host }, failover = { id = "main", primary = true } }
+    standby = { name = "status", target = { ipv4s = ["198.51.100.1"] }, failover = { id = "standby", primary = false } }
+  }
+  source   = "git::https://github.com/kubestatus/kubestatus//modules/route53-record"
+  zone     = "example.com"
+  zone_id  = var.zone_id
+  name     = each.value.name
+  target   = each.value.target
+  weighted = try(each.value.weighted, null)
+  failover = try(each.value.failover, null)
+}
