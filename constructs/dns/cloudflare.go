@@ -14,7 +14,7 @@ import (
 )
 
 // Cloudflare is a zone on Cloudflare, through version 5 of the cloudflare/cloudflare provider. Each record holds one
-// value. Zone and ZoneID are required.
+// value, and a TTL under 60 needs an Enterprise zone. Zone and ZoneID are required.
 type Cloudflare struct {
 	// Zone is the zone's name, such as "example.com".
 	Zone   string

@@ -44,7 +44,7 @@ variable "type" {
 }
 
 variable "ttl" {
-  description = "How many seconds a resolver may keep the answer, or 1 to let Cloudflare choose. It is ignored when proxied."
+  description = "How many seconds a resolver may keep the answer, or 1 to let Cloudflare choose. Under 60 needs an Enterprise zone. It is ignored when proxied."
   type        = number
   default     = 60
   nullable    = false
