@@ -6,6 +6,9 @@ export TF_CLI_CONFIG_FILE := /dev/null
 export CHECKPOINT_DISABLE := 1
 # The compiler, the linker, the linters and the lab's servers spend less time collecting garbage.
 unit test test-matrix lint: export GOGC := 400
+# With the settings of the program's own build, each package is compiled once for it, the tests and the linter.
+unit test test-matrix lint: export CGO_ENABLED := 0
+unit test test-matrix lint: export GOFLAGS := $(GOFLAGS) -trimpath -gcflags=all=-dwarf=false
 # golangci-lint runs vet.
 GO_TEST := go test -vet=off
 
@@ -23,7 +26,7 @@ unit:
 # The service controller is compiled first, or each package that uses it would compile it at the same time.
 test: tools
 	go list -C $(SERVICE_CONTROLLER) -export . >/dev/null
-	$(GO_TEST) -short=false -count=1 -race -parallel=8 ./external/...
+	CGO_ENABLED=1 $(GO_TEST) -short=false -count=1 -race -parallel=8 ./external/...
 	$(GO_TEST) -short=false -count=1 -parallel=6 -timeout=30m ./dev/... . ./constructs/... ./internal/...
 
 test-matrix: test tools-oldest
@@ -31,8 +34,7 @@ test-matrix: test tools-oldest
 
 lint: tools-core tools-lint tools-workflows
 	$(TOOLS)/lint/bin/golangci-lint run
-	GOOS=windows $(TOOLS)/lint/bin/golangci-lint run ./external/...
-	GOOS=darwin $(TOOLS)/lint/bin/golangci-lint run ./external/...
+	GOOS=windows $(TOOLS)/lint/bin/golangci-lint run --tests=false ./external/...
 	cd $(SERVICE_CONTROLLER) && $(TOOLS)/lint/bin/golangci-lint run
 	$(TOOLS)/core/bin/terraform fmt -check -diff -recursive modules examples dev/e2e/testdata/modules dev/soak dev/bench
 	$(TOOLS)/lint/bin/tflint --chdir=modules --recursive

@@ -50,7 +50,7 @@ func newReader(t *testing.T, page string) *reader {
 	publish(t, p)
 	// The first three stand for the reader's "yes", and the rest let builds reuse what other tests have compiled.
 	p.Env = append(p.Env, "TF_CLI_ARGS_apply=-auto-approve", "TF_CLI_ARGS_destroy=-auto-approve", "CDKTF_AUTO_APPROVE=true",
-		"GOFLAGS=-trimpath", "CGO_ENABLED=0", "GOMODCACHE="+systemTool(t, p, "go", "env", "GOMODCACHE"), "GOPATH="+t.TempDir())
+		"GOFLAGS=-trimpath "+os.Getenv("GOFLAGS"), "CGO_ENABLED=0", "GOMODCACHE="+systemTool(t, p, "go", "env", "GOMODCACHE"), "GOPATH="+t.TempDir())
 	return &reader{Project: p, t: t, page: labtest.ReadFile(t, page)}
 }
 

@@ -7,7 +7,6 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
-	"runtime"
 	"slices"
 	"strings"
 )
@@ -16,10 +15,13 @@ import (
 const EnvOldest = "LAB_OLDEST"
 
 // Root returns the checkout's folder.
-func Root() string {
-	_, file, _, _ := runtime.Caller(0)
-	return filepath.Dir(filepath.Dir(filepath.Dir(file)))
-}
+func Root() string { return root }
+
+// root is found before any test can change the working folder. A build with -trimpath does not know its own path.
+var root = func() string {
+	module, _ := exec.Command("go", "env", "GOMOD").Output()
+	return filepath.Dir(strings.TrimSpace(string(module)))
+}()
 
 // toolFolders lists the existing folders of that name in the sets that scripts/install-tools has made.
 func toolFolders(name string) []string {
