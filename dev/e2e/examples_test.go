@@ -1,6 +1,7 @@
 package e2e
 
 import (
+	"errors"
 	"net/http"
 	"os"
 	"os/exec"
@@ -22,15 +23,11 @@ type example func(t *testing.T, p *labtest.Project) (check func())
 
 var examples = map[string]example{
 	"aks-ingress":            aksIngress,
-	"helm-controller":        helmController,
-	"eks-alb":                eksALB,
 	"internal-nlb":           internalNLB,
 	"gke-service-attachment": gkeServiceAttachment,
 	"dual-stack-gateway":     dualStackGateway,
 	"bare-data-source":       bareDataSource,
 	"one-time-wait":          oneTimeWait,
-	"nodes-firewall":         nodesFirewall,
-	"rollout-before-dns":     rolloutBeforeDNS,
 	"accepted-route":         acceptedRoute,
 	"generated-password":     generatedPassword,
 	"destroy-in-order":       destroyInOrder,
@@ -49,14 +46,14 @@ func useExample(t *testing.T, p *labtest.Project, folder string) {
 	useHCL(p, strings.ReplaceAll(labtest.ReadFile(t, filepath.Join("examples", folder, "main.tf")), source, filepath.Join(lab.Root(), "modules")+"//"))
 }
 
-func useGoExample(t *testing.T, p *labtest.Project, folder string) {
+func buildExample(t *testing.T, folder string) (app string) {
 	t.Helper()
-	app := filepath.Join(t.TempDir(), "app")
+	app = filepath.Join(t.TempDir(), "app")
 	build := exec.Command("go", "build", "-ldflags=-s -w", "-o", app, "./examples/"+folder)
 	build.Dir = lab.Root()
 	_, err := lab.Output(build)
 	labtest.Must(t, err)
-	useApp(t, p, app, folder)
+	return app
 }
 
 // useApp runs a CDKTF app, and puts one of its stacks into the project.
@@ -67,12 +64,16 @@ func useApp(t *testing.T, p *labtest.Project, app, stackName string) {
 	stack, err := os.ReadFile(filepath.Join(out, "stacks", stackName, "cdk.tf.json"))
 	labtest.Must(t, err)
 	useStack(t, p, string(stack))
+	if assets := os.DirFS(filepath.Join(out, "stacks", stackName, "assets")); strings.Contains(string(stack), `"assets/`) {
+		labtest.Must(t, errors.Join(os.RemoveAll(filepath.Join(p.Dir, "assets")), os.CopyFS(filepath.Join(p.Dir, "assets"), assets)))
+	}
 }
 
 func TestExamples(t *testing.T) {
 	t.Parallel()
 	configurations, err := filepath.Glob(filepath.Join(lab.Root(), "examples", "*", "main.*"))
 	labtest.Must(t, err)
+	configurations = slices.DeleteFunc(configurations, func(path string) bool { return platforms[filepath.Base(filepath.Dir(path))] != nil })
 	labtest.Equal(t, "examples in Go and in HCL", len(configurations), 2*len(examples)-3)
 	for _, path := range configurations {
 		folder := filepath.Base(filepath.Dir(path))
@@ -83,7 +84,7 @@ func TestExamples(t *testing.T) {
 			input(p, "zone", zoneOf(p))
 			check := examples[folder](t, p)
 			if filepath.Ext(path) == ".go" {
-				useGoExample(t, p, folder)
+				useApp(t, p, buildExample(t, folder), folder)
 			} else {
 				useExample(t, p, folder)
 			}
@@ -111,26 +112,6 @@ func aksIngress(t *testing.T, p *labtest.Project) func() {
 			{zoneOf(p) + "/A/www", "properties.ARecords.#.ipv4Address", `["192.0.2.10"]`},
 			{"/db/firewallRules/web", "properties.[startIpAddress,endIpAddress]", `["192.0.2.10","192.0.2.10"]`},
 		})
-	}
-}
-
-func helmController(t *testing.T, p *labtest.Project) func() {
-	mock, home := cloud.NewMock(t, p.Lab), t.TempDir()
-	p.Env = slices.Concat(p.Env, mock.Env(), []string{"HELM_CACHE_HOME=" + home, "HELM_CONFIG_HOME=" + home, "HELM_DATA_HOME=" + home})
-	input(p, "managed_zone", "lab")
-	input(p, "chart", filepath.Join(lab.Root(), "dev", "e2e", "testdata", "chart"))
-	p.Balance(late(firstIP))
-	return func() { sent(t, mock, [][3]string{{"/*." + zoneOf(p) + "./A", "rrdatas", `["192.0.2.10"]`}}) }
-}
-
-func eksALB(t *testing.T, p *labtest.Project) func() {
-	aws := cloud.NewAWS(t, p.Lab)
-	p.Env = append(p.Env, aws.Env()...)
-	zoneID := aws.NewZone(zoneOf(p))
-	input(p, "zone_id", zoneID)
-	p.Balance(late(albHost))
-	return func() {
-		labtest.Equal(t, "records", aws.Records(zoneID), map[string]string{zoneOf(p) + ". A": "alias " + albHost + " " + albZone})
 	}
 }
 

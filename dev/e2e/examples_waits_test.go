@@ -1,63 +1,16 @@
 package e2e
 
 import (
-	"fmt"
 	"net/http"
 	"path/filepath"
-	"slices"
 	"strings"
-	"sync/atomic"
 	"testing"
 	"time"
-
-	"github.com/tidwall/gjson"
 
 	"github.com/kubestatus/kubestatus/internal/lab"
 	"github.com/kubestatus/kubestatus/internal/lab/cloud"
 	"github.com/kubestatus/kubestatus/internal/lab/labtest"
 )
-
-func nodesFirewall(t *testing.T, p *labtest.Project) func() {
-	aws := cloud.NewAWS(t, p.Lab)
-	p.Env = append(p.Env, aws.Env()...)
-	input(p, "pool", p.Name)
-	input(p, "vpc_id", aws.NewVPC())
-	var names, rules []string
-	addNode := func() {
-		name, ip := fmt.Sprintf("%s-%d", p.Name, len(names)), fmt.Sprintf("203.0.113.%d", len(names)+1)
-		p.Call(http.MethodPost, "/api/v1/nodes", fmt.Sprintf(`{"metadata": {"name": %q, "labels": {"pool": %q}},
-			"status": {"addresses": [{"type": "InternalIP", "address": "10.0.0.1"}, {"type": "ExternalIP", "address": %q}]}}`, name, p.Name, ip))
-		names, rules = append(names, name), append(rules, "tcp 5432-5432 "+ip+"/32")
-	}
-	for range 3 {
-		addNode()
-	}
-	return func() {
-		labtest.Equal(t, "names", labtest.Strings(p.Output("names")), names)
-		addNode()
-		mustOnlyUpdate(t, p.ApplyChanges(), 1)
-		labtest.Equal(t, "rules", aws.Ingress(p.Output("group_id").Str), rules)
-	}
-}
-
-func rolloutBeforeDNS(t *testing.T, p *labtest.Project) func() {
-	p.Balance(lab.Outcome{Addresses: []string{firstIP}})
-	var rolloutCameFirst atomic.Bool
-	t.Cleanup(p.Lab.Control(p.Name, 4*time.Second, []lab.Kind{lab.Deployment}, func(kind lab.Kind, _ gjson.Result) error {
-		values, err := p.Lab.DNS.Lookup("www."+zoneOf(p), "A")
-		if err != nil {
-			return err
-		}
-		rolloutCameFirst.Store(len(values) == 0)
-		_, err = p.Lab.Call(http.MethodPatch, kind.Collection(p.Name)+"/web/status",
-			`{"status": {"observedGeneration": 1, "replicas": 2, "updatedReplicas": 2, "readyReplicas": 2, "availableReplicas": 2}}`)
-		return err
-	}))
-	return func() {
-		labtest.Equal(t, "the record", lookUp(t, p, "A"), []string{firstIP})
-		labtest.Equal(t, "the rollout came before it", rolloutCameFirst.Load(), true)
-	}
-}
 
 func acceptedRoute(t *testing.T, p *labtest.Project) func() {
 	input(p, "gateway", "web")
@@ -81,8 +34,7 @@ func generatedPassword(t *testing.T, p *labtest.Project) func() {
 }
 
 func destroyInOrder(t *testing.T, p *labtest.Project) func() {
-	aws, home := cloud.NewAWS(t, p.Lab), t.TempDir()
-	p.Env = slices.Concat(p.Env, aws.Env(), []string{"HELM_CACHE_HOME=" + home, "HELM_CONFIG_HOME=" + home, "HELM_DATA_HOME=" + home})
+	p.Env = append(p.Env, cloud.NewAWS(t, p.Lab).Env()...)
 	input(p, "chart", filepath.Join(lab.Root(), "dev", "e2e", "testdata", "chart"))
 	p.ServiceController(5 * time.Second)
 	return func() {

@@ -76,6 +76,7 @@ func (l *Lab) Env() []string {
 		"KUBECONFIG="+l.Kubeconfig,
 		"KUBE_CONFIG_PATH="+l.Kubeconfig,
 		"KUBECACHEDIR="+l.file("kubectl"),
+		"HELM_CACHE_HOME="+l.file("helm"), "HELM_CONFIG_HOME="+l.file("helm"), "HELM_DATA_HOME="+l.file("helm"),
 		"TF_IN_AUTOMATION=1",
 		"CHECKPOINT_DISABLE=1",
 		"DISABLE_VERSION_CHECK=1",

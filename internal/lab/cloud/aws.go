@@ -36,10 +36,11 @@ var moto struct {
 	err  error
 }
 
-// NewAWS starts moto in the lab if it is not running.
+// NewAWS starts moto if it is not running. Every EKS cluster is the lab.
 func NewAWS(t testing.TB, l *lab.Lab) *AWS {
 	t.Helper()
-	moto.once.Do(func() { moto.url, moto.err = l.StartMoto(context.Background()) })
+	// l may end with the test, so moto runs in the shared lab.
+	moto.once.Do(func() { moto.url, moto.err = labtest.NewSpace(t).Lab.StartMoto(context.Background()) })
 	labtest.Must(t, moto.err)
 	return &AWS{t, moto.url, NewMock(t, l)}
 }
@@ -47,7 +48,8 @@ func NewAWS(t testing.TB, l *lab.Lab) *AWS {
 // Env returns the variables that point the aws provider at moto, and at nothing else.
 func (a *AWS) Env() []string {
 	return append(a.proxy.Env(),
-		"AWS_ENDPOINT_URL="+a.url, "AWS_REGION="+Region, "AWS_ACCESS_KEY_ID=stand-in", "AWS_SECRET_ACCESS_KEY=stand-in",
+		"AWS_ENDPOINT_URL="+a.url, "AWS_ENDPOINT_URL_EKS="+a.proxy.plain.URL+"/eks",
+		"AWS_REGION="+Region, "AWS_ACCESS_KEY_ID=stand-in", "AWS_SECRET_ACCESS_KEY=stand-in",
 		"AWS_EC2_METADATA_DISABLED=true", "AWS_CONFIG_FILE="+os.DevNull, "AWS_SHARED_CREDENTIALS_FILE="+os.DevNull)
 }
 

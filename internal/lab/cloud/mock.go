@@ -8,6 +8,7 @@ import (
 	"io"
 	"net/http"
 	"net/http/httptest"
+	"path"
 	"strings"
 	"sync"
 	"testing"
@@ -18,11 +19,12 @@ import (
 	"github.com/kubestatus/kubestatus/internal/lab/labtest"
 )
 
-// Mock stands in for Google's and Azure's APIs. It is also the providers' proxy and metadata server, and refuses
-// both, so that no default of theirs leaves loopback.
+// Mock stands in for Google's and Azure's APIs, and for EKS. It is also the providers' proxy and metadata server, and
+// refuses both, so that no default of theirs leaves loopback.
 type Mock struct {
 	plain, secure *httptest.Server
 	caFile        string
+	lab           *lab.Lab
 
 	mutex     sync.Mutex
 	resources map[string]object
@@ -43,7 +45,7 @@ func NewMock(t testing.TB, l *lab.Lab) *Mock {
 	labtest.Must(t, err)
 	certificate, err := tls.X509KeyPair([]byte(pair.Certificate), []byte(pair.Key))
 	labtest.Must(t, err)
-	m := &Mock{resources: map[string]object{}, caFile: labtest.WriteFile(t, t.TempDir(), "ca.crt", l.CA.PEM)}
+	m := &Mock{lab: l, resources: map[string]object{}, caFile: labtest.WriteFile(t, t.TempDir(), "ca.crt", l.CA.PEM)}
 	m.plain, m.secure = httptest.NewServer(m), httptest.NewUnstartedServer(m)
 	m.secure.TLS = &tls.Config{Certificates: []tls.Certificate{certificate}}
 	m.secure.StartTLS()
@@ -59,6 +61,7 @@ func (m *Mock) Env() []string {
 		"GCE_METADATA_HOST=" + m.plain.Listener.Addr().String(), "SSL_CERT_FILE=" + m.caFile,
 		"GOOGLE_PROJECT=lab", "GOOGLE_OAUTH_ACCESS_TOKEN=stand-in",
 		"GOOGLE_DNS_CUSTOM_ENDPOINT=" + m.plain.URL + "/dns/v1/", "GOOGLE_COMPUTE_CUSTOM_ENDPOINT=" + m.plain.URL + "/compute/v1/",
+		"GOOGLE_CONTAINER_CUSTOM_ENDPOINT=" + m.plain.URL + "/container/v1/",
 		"ARM_METADATA_HOSTNAME=" + m.secure.Listener.Addr().String(),
 		"ARM_SUBSCRIPTION_ID=" + azureID, "ARM_TENANT_ID=" + azureID, "ARM_CLIENT_ID=" + azureID, "ARM_CLIENT_SECRET=stand-in",
 		"ARM_USE_CLI=false", "ARM_USE_MSI=false", "ARM_USE_OIDC=false",
@@ -94,6 +97,10 @@ func (m *Mock) ServeHTTP(writer http.ResponseWriter, request *http.Request) {
 		code, reply = http.StatusOK, m.googleDNS(c)
 	case strings.HasPrefix(c.path, "/compute/"):
 		code, reply = m.googleFirewall(c)
+	case strings.HasPrefix(c.path, "/container/"):
+		code, reply = http.StatusOK, m.gkeCluster(path.Base(c.path))
+	case strings.HasPrefix(c.path, "/eks/"):
+		code, reply = http.StatusOK, m.eksCluster(path.Base(c.path))
 	default:
 		code, reply = m.azure(c, writer.Header())
 	}
