@@ -1,7 +1,7 @@
 // The demo stack: a LoadBalancer Service whose address becomes a DNS record in the same apply.
 //
-// "make demo" deploys it to a local stack. docs/demo.md lists the variables that point it at your own cluster and
-// DNS server.
+// "make demo" deploys it to a local stack. To use your own cluster and a DNS server that takes RFC 2136 updates, set
+// KUBE_CONFIG_PATH, the dns provider's DNS_UPDATE_* variables and any of the DEMO_* ones below, and run "cdktf deploy".
 package main
 
 import (

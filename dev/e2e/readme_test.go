@@ -9,21 +9,22 @@ import (
 	"github.com/kubestatus/kubestatus/internal/lab/labtest"
 )
 
+const traefikRepository = "https://traefik.github.io/charts"
+
 func TestReadme(t *testing.T) {
 	t.Parallel()
 	t.Run("the problem", func(t *testing.T) {
 		t.Parallel()
 		p, readme := labtest.NewProject(t), labtest.ReadFile(t, "README.md")
-		service, _, _ := strings.Cut(firstBlock(t, readme, "hcl"), "module ")
-		p.Write("main.tf", strings.ReplaceAll(service+`data "kubernetes_service_v1" "web" {
+		p.Service("web")
+		p.Write("main.tf", `variable "namespace" {}
+		data "kubernetes_service_v1" "web" {
 			metadata {
 				name      = "web"
-				namespace = "default"
+				namespace = var.namespace
 			}
-			depends_on = [kubernetes_manifest.web]
 		}
-		output "ip" { value = data.kubernetes_service_v1.web.status[0].load_balancer[0].ingress[0].ip }
-		`, "default", p.Name))
+		output "ip" { value = data.kubernetes_service_v1.web.status[0].load_balancer[0].ingress[0].ip }`)
 		p.Init()
 		printed := strings.ReplaceAll(p.Fails("apply", "-auto-approve"), "│", "")
 		labtest.Contains(t, printed, strings.Split(firstBlock(t, readme, "text"), "\n")...)
@@ -31,7 +32,8 @@ func TestReadme(t *testing.T) {
 	t.Run("HCL", func(t *testing.T) {
 		t.Parallel()
 		r := newReader(t, "README.md")
-		r.put(`"default"`, `"`+r.Name+`"`)
+		r.put(traefikRepository, serveTraefikChart(t))
+		r.put("  name ", `  namespace = "`+r.Name+"\"\n  name ")
 		r.Balance(late(firstIP))
 		r.enter(regexp.MustCompile("`(go install [^`]+)`").FindStringSubmatch(r.page)[1])
 		r.enter(`export PATH="$PATH:$(go env GOPATH)/bin"`)
@@ -44,7 +46,8 @@ func TestReadme(t *testing.T) {
 		t.Parallel()
 		p := labtest.NewProject(t)
 		p.Balance(late(firstIP))
-		snippet := strings.Replace(firstBlock(t, labtest.ReadFile(t, "README.md"), "go"), "Ports:", fmt.Sprintf("Namespace: %q, Ports:", p.Name), 1)
+		snippet := strings.NewReplacer("Chart:", fmt.Sprintf("Namespace: %q, Chart:", p.Name), traefikRepository, serveTraefikChart(t)).
+			Replace(firstBlock(t, labtest.ReadFile(t, "README.md"), "go"))
 		useApp(t, p, buildGo(t, p, "{\n"+snippet+"}\n"), "stack")
 		p.Init()
 		p.Apply()

@@ -14,7 +14,7 @@ import (
 func TestRenamedConstructsKeepTheirServiceAndRecord(t *testing.T) {
 	t.Parallel()
 	const oldRecord = "dns_a_record_set.www"
-	labtest.Contains(t, labtest.ReadFile(t, "docs/living.md"), `MovedFrom: "lb"`, `"`+oldRecord+`"`)
+	labtest.Contains(t, labtest.ReadFile(t, "docs/plans.md"), `MovedFrom: "lb"`, `"`+oldRecord+`"`)
 	p := labtest.NewProject(t)
 	p.Balance(late(firstIP))
 	useIDs := func(balancerID, recordID string, moved bool) {
@@ -55,7 +55,7 @@ func TestRenamedModuleKeepsItsValuesKnown(t *testing.T) {
 	useHCL(p, strings.ReplaceAll(configuration, "NAME", "lb"))
 	p.Init()
 	p.Apply()
-	useHCL(p, strings.ReplaceAll(configuration, "NAME", "web")+firstBlock(t, labtest.ReadFile(t, "docs/living.md"), "hcl"))
+	useHCL(p, strings.ReplaceAll(configuration, "NAME", "web")+firstBlock(t, labtest.ReadFile(t, "docs/plans.md"), "hcl"))
 	p.Init()
 	labtest.Equal(t, "the plan", p.Plan(), labtest.Changes{
 		"module.web.terraform_data.first": "move", "module.web.terraform_data.inputs": "move", "module.web.terraform_data.gate[0]": "move",

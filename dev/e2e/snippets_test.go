@@ -68,9 +68,7 @@ zone := dns.RFC2136{Zone: "example.com"}
 lb := kube.NewStatus(stack, "given-lb", &kube.StatusProps{Cluster: cluster, Kind: "Service", Name: "lb"})
 east := kube.NewStatus(stack, "given-east", &kube.StatusProps{Cluster: cluster, Kind: "Service", Name: "east"})
 west := kube.NewStatus(stack, "given-west", &kube.StatusProps{Cluster: cluster, Kind: "Service", Name: "west"})
-release := cdktf.NewDataResource(stack, jsii.String("release"), nil)
 password := *cdktf.NewTerraformVariable(stack, jsii.String("password"), &cdktf.TerraformVariableConfig{}).StringValue()
-serviceAnnotations := map[string]string{"scheme": "internal"}
 `
 
 func TestGoSnippetsSynthesize(t *testing.T) {
@@ -98,13 +96,10 @@ const statusSource = `source = "git::https://` + modulePath + `//modules/status"
 
 // givenInHCL is what a block of HCL may refer to without declaring it.
 var givenInHCL = map[string]string{
-	"kubernetes_manifest.web":        `resource "kubernetes_manifest" "web" { manifest = { apiVersion = "v1", kind = "Service", metadata = { name = "web" } } }`,
-	"kubernetes_manifest.deployment": `resource "kubernetes_manifest" "deployment" { manifest = { apiVersion = "apps/v1", kind = "Deployment", metadata = { name = "web" } } }`,
-	"kubernetes_service_v1.web":      "resource \"kubernetes_service_v1\" \"web\" {\nmetadata { name = \"web\" }\nspec {}\n}",
-	"helm_release.ingress":           "resource \"helm_release\" \"ingress\" {\nname = \"ingress\"\nchart = \"ingress\"\n}",
-	"var.service_annotations":        `variable "service_annotations" { default = {} }`,
-	"module.web":                     "module \"web\" {\n" + statusSource + "\nkind = \"Service\"\nname = \"web\"\n}",
-	"module.nodes":                   "module \"nodes\" {\n" + statusSource + "\nkind = \"Node\"\nall = true\n}",
+	"kubernetes_manifest.web": `resource "kubernetes_manifest" "web" { manifest = { apiVersion = "v1", kind = "Service", metadata = { name = "web" } } }`,
+	"helm_release.ingress":    "resource \"helm_release\" \"ingress\" {\nname = \"ingress\"\nchart = \"ingress\"\n}",
+	"var.service_annotations": `variable "service_annotations" { default = {} }`,
+	"module.web":              "module \"web\" {\n" + statusSource + "\nkind = \"Service\"\nname = \"web\"\n}",
 }
 
 func TestHCLSnippetsAreValid(t *testing.T) {

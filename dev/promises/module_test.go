@@ -54,7 +54,7 @@ func moduleKeys() []string {
 
 func TestKeys(t *testing.T) {
 	var lines, documented []string
-	for _, firstCell := range captures(`(?m)^\| ([^|]+)`, labtest.ReadFile(t, "docs/query.md")+labtest.ReadFile(t, "docs/several.md")+labtest.ReadFile(t, "docs/credentials.md")) {
+	for _, firstCell := range captures(`(?m)^\| ([^|]+)`, labtest.ReadFile(t, "docs/query.md")+labtest.ReadFile(t, "docs/credentials.md")) {
 		documented = append(documented, captures("`([^`]+)`", firstCell)...)
 	}
 	for group, keys := range map[string][]string{
