@@ -3,6 +3,7 @@ package soak
 import (
 	"encoding/json"
 	"fmt"
+	"maps"
 	"os"
 	"path/filepath"
 	"strings"
@@ -65,7 +66,7 @@ func (c configuration) write(t *testing.T, p *labtest.Project) {
 		resources += testdata(t, c.Maker+".tf")
 	}
 	if c.Form == "constructs" {
-		p.Write("resources_override.tf", resources)
+		p.Write("main.tf", resources)
 		p.Write("cdk.tf.json", c.stack(t, p))
 		return
 	}
@@ -75,7 +76,7 @@ func (c configuration) write(t *testing.T, p *labtest.Project) {
 	p.Write("main.tf", resources+waits.String())
 }
 
-// stack synthesizes each sort of stack once, and drops its backend, so that the state is in the project.
+// stack synthesizes each sort of stack once. It drops the backend, and the resources that main.tf has.
 func (c configuration) stack(t *testing.T, p *labtest.Project) string {
 	out := labtest.MadeOnce(t, fmt.Sprint("stack-", c.Release, c.Maker, c.Triggers), func(dir string) {
 		app := labtest.App(t, c.Release, "dev/soak/testdata/app", map[bool]string{true: "first"}[c.IsFirstRelease])
@@ -91,6 +92,11 @@ func (c configuration) stack(t *testing.T, p *labtest.Project) string {
 	var stack map[string]any
 	labtest.Must(t, json.Unmarshal(text, &stack))
 	delete(stack["terraform"].(map[string]any), "backend")
+	resources := stack["resource"].(map[string]any)
+	delete(resources["terraform_data"].(map[string]any), "neighbour")
+	maps.DeleteFunc(resources, func(resourceType string, _ any) bool {
+		return resourceType != "terraform_data" && resourceType != "kubernetes_manifest"
+	})
 	text, err = json.Marshal(stack)
 	labtest.Must(t, err)
 	return string(text)

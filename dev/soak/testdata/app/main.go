@@ -1,5 +1,5 @@
 // The waits of waits.tf.tmpl as constructs. Each release builds it, the first with first.go in place of later.go.
-// The resources that it only declares are filled in by override files.
+// The test puts resources in HCL in place of those that it only refers to.
 package main
 
 import (
