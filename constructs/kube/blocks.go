@@ -168,11 +168,13 @@ func (b *blocks) postcondition(holds tf.Expr) []any {
 	return []any{map[string]any{"condition": holds, "error_message": b.peeked(plan.ResultReason)}}
 }
 
+// gateNotes goes by this plan alone while the value is missing, since the last edit may be long past.
 func (b *blocks) gateNotes() tf.Expr {
-	kept := b.inputs.Address() + ".input"
-	notes := tf.Exprf(`%s = %s ? %s.baseline : ""`, plan.KeyBaseline, b.finds(plan.StateReady), kept)
+	kept, isReady := b.inputs.Address()+".input", b.finds(plan.StateReady)
+	notes := tf.Exprf(`%s = %s ? %s.baseline : %s`, plan.KeyBaseline, isReady, kept, b.peeked(plan.ResultBaseline))
 	if b.triggers != "" {
-		notes += tf.Exprf(`, %s = "true", %s = tostring(lookup(%s, "is_edit", false))`, plan.KeyAnyEditMoves, plan.KeyTriggersChanged, kept)
+		isEdit := tf.Exprf(`%s ? lookup(%s, "is_edit", false) : %s.manifest_hash == %s`, isReady, kept, kept, b.peeked(plan.ResultRun))
+		notes += tf.Exprf(`, %s = "true", %s = tostring(%s)`, plan.KeyAnyEditMoves, plan.KeyTriggersChanged, isEdit)
 	}
 	return "{" + notes + "}"
 }

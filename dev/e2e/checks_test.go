@@ -90,7 +90,7 @@ resource "terraform_data" "chart" {
 	})
 }
 
-func TestEditThatWentInEarlierIsStillHeldFor(t *testing.T) {
+func TestHoldCoversAnEditBeforeThePlanAndAnAddressAfterIt(t *testing.T) {
 	waitCase{managed: true, moveTimeout: 5 * time.Minute}.run(t, func(t *testing.T, p *labtest.Project) {
 		p.Balance(lab.Outcome{Addresses: []string{firstIP}})
 		p.Apply()
@@ -101,6 +101,16 @@ func TestEditThatWentInEarlierIsStillHeldFor(t *testing.T) {
 		movesOnceWatched(t, p, secondIP)
 		p.Apply()
 		labtest.Equal(t, "ip", p.Output("ip").Str, secondIP)
+
+		service := p.Object(lab.Service, "web")
+		service.SetStatus(`{"loadBalancer": {"ingress": null}}`)
+		p.Set("scheme", "internet-facing")
+		p.Terraform("plan", "-out=plan")
+		service.Assign(secondIP)
+		time.Sleep(time.Second)
+		movesOnceWatched(t, p, thirdIP)
+		p.Apply("plan")
+		labtest.Equal(t, "ip, when the old one came back after the plan", p.Output("ip").Str, thirdIP)
 	})
 }
 

@@ -62,10 +62,13 @@ locals {
   checks = { for key, value in merge(local.slow, { move_timeout = var.move_timeout }) : key => value if nonsensitive(sensitive(value)) != null }
 
   has_triggers = nonsensitive(sensitive(var.triggers)) != null
+  # While the value is missing, the gate goes by this plan alone, since the last edit may be long past.
+  is_ready = local.peek.state == "ready"
+  is_edit  = local.is_ready ? lookup(terraform_data.inputs.input, "is_edit", false) : terraform_data.inputs.input.manifest_hash == local.peek.run
   gate_notes = {
-    baseline         = local.peek.state == "ready" ? terraform_data.inputs.input.baseline : ""
+    baseline         = local.is_ready ? terraform_data.inputs.input.baseline : local.peek.baseline
     any_edit_moves   = tostring(local.has_triggers)
-    triggers_changed = tostring(local.has_triggers && lookup(terraform_data.inputs.input, "is_edit", false))
+    triggers_changed = tostring(local.has_triggers && local.is_edit)
   }
 }
 
@@ -143,7 +146,7 @@ data "external" "read" {
 }
 
 locals {
-  values_are_known = local.peek.state == "ready" && !local.gate_is_new
+  values_are_known = local.is_ready && !local.gate_is_new
   # A destroy goes on past that postcondition, so the outputs must not look into the empty result.
   read_result = { "" = data.external.read.result }[local.peek.state == "failed" ? local.unknown_at_plan : ""]
   result      = local.values_are_known ? tomap(jsondecode(local.peek.values)) : local.read_result

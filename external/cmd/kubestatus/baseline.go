@@ -5,6 +5,7 @@ import (
 	"context"
 	"encoding/base64"
 	"encoding/json"
+	"sync"
 	"time"
 
 	"github.com/kubestatus/kubestatus/external/internal/cluster"
@@ -34,7 +35,8 @@ func (j *job) baselineOf(verdict status.Verdict) *baseline {
 		return nil
 	}
 	b := &baseline{j.Rules.Baseline(j.Source.Kind(), *verdict.Object), j.client.ServerTime().UTC()}
-	if len(b.Addresses) == 0 {
+	// A balancer may get its address between the plan and the edit.
+	if len(b.Addresses) == 0 && !j.Source.Kind().IsBalancer() {
 		return nil
 	}
 	return b
@@ -82,8 +84,15 @@ func (j *job) holdForMove(e edit) {
 		warningsSince = before.Edited
 	}
 
+	var firstLook sync.Once
 	j.Checks.Move = func(object status.Object) *verify.Move {
 		now := j.Rules.Baseline(j.Source.Kind(), object)
+		firstLook.Do(func() {
+			// An address that came after the plan is still an old one if the edit came after it.
+			if !now.Edited.IsZero() {
+				before.Addresses = now.Addresses
+			}
+		})
 		mayMove := editedLately || e.triggersChanged || now.MovingSpec != before.MovingSpec || e.anyEditMoves && now.Spec != before.Spec
 		if !now.HasAddressOf(before.Baseline) || !mayMove && !editedEarlier {
 			return nil

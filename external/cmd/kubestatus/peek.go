@@ -86,7 +86,9 @@ func peekForPlan(ctx context.Context, values map[string]string) (map[string]stri
 		result[plan.ResultCheck] = toJSON(check{Provider: providerProcess()}, "")
 		return result, nil
 	case peeked.Missing != "":
-		return planResult(plan.StateMissing, peeked.Missing), nil
+		result := planResult(plan.StateMissing, peeked.Missing)
+		result[plan.ResultBaseline] = j.baselineOf(peeked.Verdict).encode()
+		return result, nil
 	}
 	result, before := planResult(plan.StateReady, ""), j.baselineOf(peeked.Verdict)
 	result[plan.ResultBaseline] = before.encode()

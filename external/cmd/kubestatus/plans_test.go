@@ -105,6 +105,26 @@ func TestGateHoldsForAnEditFromBeforeThePlan(t *testing.T) {
 	holding.exits(exitHeld)
 }
 
+func TestGateHoldsForAnAddressThatCameBetweenThePlanAndTheEdit(t *testing.T) {
+	for name, inPlan := range map[string][]string{"none in the plan": nil, "another in the plan": {"192.0.2.5"}} {
+		t.Run(name, func(t *testing.T) {
+			s := newSetup(t)
+			service := s.Service("web", inPlan...)
+			query := keys{plan.KeyBaseline: s.peekForPlan(nil)[plan.ResultBaseline], "move_timeout": "1h"}
+			service.Assign(ip)
+			time.Sleep(time.Second)
+			service.Patch(`{"metadata": {"annotations": {"owner": "b"}}}`)
+			s.gate(query).exits(exitHeld)
+
+			service.Patch(`{"metadata": {"annotations": {"` + lab.SchemeAnnotation + `": "internal"}}}`)
+			holding := s.gate(query).says("still has its address from before the edit")
+			service.Assign("192.0.2.20")
+			holding.exits(exitHeld)
+			s.gate(query).exits(exitHeld)
+		})
+	}
+}
+
 func TestReadChecksOnlyInAnotherProcessOfTheProvider(t *testing.T) {
 	s := newSetup(t).with("PLUGIN_CLIENT_CERT=plan")
 	widget := s.Widget("web", `{"ip": "192.0.2.10", "url": "old", "key": "old-secret", "phase": "a"}`)

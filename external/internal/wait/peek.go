@@ -65,7 +65,7 @@ func (w Wait) Peek(ctx context.Context) Peeked {
 	case l.state == failed:
 		return Peeked{Failed: outcome.Failure()}
 	case l.state == verifying:
-		return Peeked{Missing: explain.Unverified(l.subject(), l.verdict)}
+		return Peeked{Verdict: status.Verdict{Object: l.verdict.Object}, Missing: explain.Unverified(l.subject(), l.verdict)}
 	}
-	return Peeked{Missing: explain.Pending(l.subject(), l.verdict)}
+	return Peeked{Verdict: status.Verdict{Object: l.verdict.Object}, Missing: explain.Pending(l.subject(), l.verdict)}
 }
