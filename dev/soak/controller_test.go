@@ -34,6 +34,9 @@ type controller struct {
 	made                      int
 	// due is when it will act on what it last saw, or zero.
 	due time.Time
+	// answered is when it last acted in this step. crossed is an address that it wrote too close to an edit to tell which came first.
+	answered time.Time
+	crossed  string
 	// rollout is the Deployment and the generation that it last saw.
 	rollout string
 }
@@ -65,6 +68,9 @@ func (c *controller) serve() error {
 	isNew := !strings.HasPrefix(c.balancer, uid)
 	if wanted := uid + scheme; wanted != c.wanted {
 		c.wanted, c.due = wanted, time.Now().Add(lag)
+		if time.Since(c.answered) < time.Second+2*tick {
+			c.crossed = c.address
+		}
 		if isNew {
 			// With no old address to be mistaken for the new one, a long lag would show nothing.
 			c.due = time.Now().Add(lag / 3)
@@ -86,7 +92,7 @@ func (c *controller) serve() error {
 		err = c.space.Lab.Record(service, "Normal", "EnsuredLoadBalancer", "Ensured load balancer")
 	}
 	if err == nil {
-		c.due = time.Time{}
+		c.due, c.answered = time.Time{}, time.Now()
 	}
 	return err
 }
@@ -129,6 +135,21 @@ func (c *controller) isBusy() bool {
 	c.mutex.Lock()
 	defer c.mutex.Unlock()
 	return !c.due.IsZero()
+}
+
+// beginStep reports what isBusy does.
+func (c *controller) beginStep() bool {
+	isBusy := c.isBusy()
+	c.mutex.Lock()
+	defer c.mutex.Unlock()
+	c.answered = time.Time{}
+	return isBusy
+}
+
+func (c *controller) hasCrossed(address string) bool {
+	c.mutex.Lock()
+	defer c.mutex.Unlock()
+	return address == c.crossed
 }
 
 // settle returns the address that the Service ends up with.

@@ -4,6 +4,7 @@ import (
 	"encoding/base64"
 	"fmt"
 	"maps"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -34,7 +35,13 @@ type limit struct {
 var limits = []limit{
 	{staleAddress, "An apply may change what is in `after`", func(r *run, o outcome) bool { return o.wasBusy && !r.SeesEdits() && !r.Triggers }},
 	{staleAddress, "A saved plan", func(_ *run, o outcome) bool { return o.way == saved && (o.change == drift || o.change == vanish) }},
+	{staleAddress, "An edit that is made and undone", func(r *run, o outcome) bool {
+		return o.wasBusy && r.variables["scheme"] == r.greenScheme && o.planned[r.Service] == "" && !runsAddressGate.MatchString(r.transcript)
+	}},
+	{staleAddress, "A controller may answer an earlier edit", func(r *run, _ outcome) bool { return r.controller.hasCrossed(r.ruleAddress()) }},
 }
+
+var runsAddressGate = regexp.MustCompile(`(web|address)[\w.]*gate[^:]*: Provisioning`)
 
 // findings is what the model has found in a sequence.
 type findings struct {
@@ -74,7 +81,8 @@ func (r *run) judge(o outcome) {
 		rule != "" && attribute(state, "rule", "id") != rule {
 		r.violate(o, destroyed, "the rule is gone")
 	}
-	if o.change == harmless && wasSettled && o.way != neighbour {
+	// A plan that cannot read the cluster fails, and so what it lists counts for nothing.
+	if isBlind := !o.isGreen && (o.way == expired || o.way == restart); o.change == harmless && wasSettled && o.way != neighbour && !isBlind {
 		r.checkPlansOnly(o, o.planned, r.Service)
 	}
 	if !o.isGreen && o.way == apply && o.change != twin && r.isHealthy() {
@@ -93,11 +101,14 @@ func (r *run) isHealthy() bool {
 	return r.variables["scheme"] != rejectedScheme && r.variables["image"] != brokenImage
 }
 
+func (r *run) ruleAddress() string { return attribute(r.p.State(), "rule", "triggers_replace.value") }
+
 func (r *run) judgeGreen(o outcome) {
+	defer func() { r.greenScheme = r.variables["scheme"] }()
 	if r.variables["image"] == brokenImage {
 		r.violate(o, brokenRollout, "the apply was green")
 	}
-	if got, want := attribute(r.p.State(), "rule", "triggers_replace.value"), r.controller.settle(); got != want {
+	if got, want := r.ruleAddress(), r.controller.settle(); got != want {
 		r.violate(o, staleAddress, "the rule has %s, and the controller settled on %s", got, want)
 		return
 	}

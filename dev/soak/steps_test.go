@@ -30,6 +30,8 @@ type run struct {
 	edits      int
 	// isSettled says that the last apply was green, and left an empty plan.
 	isSettled bool
+	// greenScheme is the scheme of the last whole apply that was green.
+	greenScheme string
 	// transcript has what Terraform printed in this step.
 	transcript string
 	findings
@@ -51,6 +53,7 @@ func start(t *testing.T, s setup, release string) *run {
 	r.write(t, p)
 	p.InitAndKeepProviders()
 	r.terraform(true, "apply", "-auto-approve")
+	r.greenScheme = r.variables["scheme"]
 	if r.isSettled = s.From == ""; !r.isSettled {
 		r.configuration = configurationOf(s, release)
 		r.write(t, p)
@@ -118,7 +121,7 @@ func (r *run) take(s step) outcome {
 		r.controller.settle()
 	}
 	r.transcript = ""
-	o := outcome{step: s, before: r.p.State(), wasBusy: r.controller.isBusy()}
+	o := outcome{step: s, before: r.p.State(), wasBusy: r.controller.beginStep()}
 	args := append(r.edit(s.change), "-auto-approve")
 	if s.way == saved {
 		if !r.look("plan", append(args[:len(args)-1], "-out=plan")...) {
