@@ -171,7 +171,7 @@ func (b *blocks) postcondition(holds tf.Expr) []any {
 // gateNotes goes by this plan alone while the value is missing, since the last edit may be long past.
 func (b *blocks) gateNotes() tf.Expr {
 	kept, isReady := b.inputs.Address()+".input", b.finds(plan.StateReady)
-	notes := tf.Exprf(`%s = %s ? %s.baseline : %s`, plan.KeyBaseline, isReady, kept, b.peeked(plan.ResultBaseline))
+	notes := tf.Exprf(`%s = %s && %s.baseline != "" ? %s.baseline : %s`, plan.KeyBaseline, isReady, kept, kept, b.peeked(plan.ResultBaseline))
 	if b.triggers != "" {
 		isEdit := tf.Exprf(`%s ? lookup(%s, "is_edit", false) : %s.manifest_hash == %s`, isReady, kept, kept, b.peeked(plan.ResultRun))
 		notes += tf.Exprf(`, %s = "true", %s = tostring(%s)`, plan.KeyAnyEditMoves, plan.KeyTriggersChanged, isEdit)

@@ -5,6 +5,7 @@ import (
 	"net/http"
 	"os"
 	"path/filepath"
+	"regexp"
 	"testing"
 	"time"
 
@@ -96,21 +97,27 @@ func TestHoldCoversAnEditBeforeThePlanAndAnAddressAfterIt(t *testing.T) {
 		p.Apply()
 		// The times of managedFields have whole seconds.
 		time.Sleep(time.Second)
+		// The first plan saw no Service, so a second try of its gate has only its own plan to go by.
+		service := p.Object(lab.Service, "web").Patch(`{"metadata": {"annotations": {"edited": "elsewhere"}}}`)
+		movesOnceWatched(t, p, thirdIP)
+		p.Apply("-replace=" + regexp.MustCompile(`\S*gate\S*`).FindString(p.Run(p.Binary, "state", "list")))
+		labtest.Equal(t, "ip after a second try", p.Output("ip").Str, thirdIP)
+
+		time.Sleep(time.Second)
 		p.Set("scheme", "internal")
 		p.Apply("-target=kubernetes_manifest.web")
 		movesOnceWatched(t, p, secondIP)
 		p.Apply()
 		labtest.Equal(t, "ip", p.Output("ip").Str, secondIP)
 
-		service := p.Object(lab.Service, "web")
 		service.SetStatus(`{"loadBalancer": {"ingress": null}}`)
 		p.Set("scheme", "internet-facing")
 		p.Terraform("plan", "-out=plan")
 		service.Assign(secondIP)
 		time.Sleep(time.Second)
-		movesOnceWatched(t, p, thirdIP)
+		movesOnceWatched(t, p, firstIP)
 		p.Apply("plan")
-		labtest.Equal(t, "ip, when the old one came back after the plan", p.Output("ip").Str, thirdIP)
+		labtest.Equal(t, "ip, when the old one came back after the plan", p.Output("ip").Str, firstIP)
 	})
 }
 

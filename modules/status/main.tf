@@ -66,7 +66,7 @@ locals {
   is_ready = local.peek.state == "ready"
   is_edit  = local.is_ready ? lookup(terraform_data.inputs.input, "is_edit", false) : terraform_data.inputs.input.manifest_hash == local.peek.run
   gate_notes = {
-    baseline         = local.is_ready ? terraform_data.inputs.input.baseline : local.peek.baseline
+    baseline         = local.is_ready && terraform_data.inputs.input.baseline != "" ? terraform_data.inputs.input.baseline : local.peek.baseline
     any_edit_moves   = tostring(local.has_triggers)
     triggers_changed = tostring(local.has_triggers && local.is_edit)
   }
