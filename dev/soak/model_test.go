@@ -39,9 +39,16 @@ var limits = []limit{
 		return o.wasBusy && r.variables["scheme"] == r.greenScheme && o.planned[r.Service] == "" && !runsAddressGate.MatchString(r.transcript)
 	}},
 	{staleAddress, "A controller may answer an earlier edit", func(r *run, _ outcome) bool { return r.controller.hasCrossed(r.ruleAddress()) }},
+	{destroyed, "A first apply goes on", func(r *run, o outcome) bool {
+		return r.From == labtest.Releases[0] && r.Maker == "manifest" && slices.ContainsFunc(slices.Collect(maps.Keys(o.planned)), isAddressFirst.MatchString)
+	}},
 }
 
-var runsAddressGate = regexp.MustCompile(`(web|address)[\w.]*gate[^:]*: Provisioning`)
+// These find the blocks of the wait for the address, in the module and in the constructs.
+var (
+	runsAddressGate = regexp.MustCompile(`(web|address)[\w.]*gate[^:]*: Provisioning`)
+	isAddressFirst  = regexp.MustCompile(`web.*first`)
+)
 
 // findings is what the model has found in a sequence.
 type findings struct {
