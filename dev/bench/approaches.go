@@ -22,6 +22,16 @@ resource "kubernetes_manifest" "webINDEX" {
 }
 `
 
+// releaseHCL installs a ConfigMap and the Service, which is the last to be ready.
+const releaseHCL = `
+resource "helm_release" "webINDEX" {
+  name      = "web-INDEX"
+  namespace = "NAMESPACE"
+  chart     = "ROOT/dev/bench/testdata/chart"
+  wait      = %t
+}
+`
+
 var (
 	bareDataSource = approach{"bare", fmt.Sprintf(manifestHCL, "") + `
 data "external" "webINDEX" {
@@ -32,13 +42,32 @@ data "external" "webINDEX" {
 
 	statusModule = approach{"module", fmt.Sprintf(manifestHCL, "") + `
 module "webINDEX" {
-  source   = "MODULE"
+  source   = "ROOT/modules/status"
   resource = kubernetes_manifest.webINDEX
   address  = "ip"
 }`, "module.webINDEX.ip"}
 
-	// noWait shows what Terraform and the provider cost by themselves.
-	noWait = approach{"none", fmt.Sprintf(manifestHCL, ""), "kubernetes_manifest.webINDEX.manifest.metadata.name"}
+	moduleAlone = approach{"modules", `
+module "webINDEX" {
+  source    = "ROOT/modules/status"
+  kind      = "Service"
+  namespace = "NAMESPACE"
+  name      = "web-INDEX"
+  address   = "ip"
+}`, "module.webINDEX.ip"}
+
+	idleBlocks = approach{"idle", `
+module "webINDEX" {
+  source = "ROOT/dev/bench/testdata/idle"
+}`, "module.webINDEX.ip"}
+
+	onceModule = approach{"once", fmt.Sprintf(releaseHCL, false) + `
+module "webINDEX" {
+  source  = "ROOT/modules/once"
+  release = helm_release.webINDEX
+}`, "null\n  depends_on = [module.webINDEX]"}
+
+	helmWait = approach{"helm", fmt.Sprintf(releaseHCL, true), "helm_release.webINDEX.id"}
 
 	kubectlScript = approach{"kubectl", fmt.Sprintf(manifestHCL, "") + `
 data "external" "webINDEX" {

@@ -21,7 +21,7 @@ const (
 
 // measureLag applies every approach at once, and gives the Services their addresses one at a time, in turns.
 func (b *bench) measureLag() error {
-	approaches := []approach{bareDataSource, statusModule, kubectlScript, waitBlock, typedResource}
+	approaches := []approach{bareDataSource, statusModule, kubectlScript, waitBlock, typedResource, onceModule, helmWait}
 	var dirs []string
 	for _, a := range approaches {
 		dir, err := b.project(a.name, a.configuration(servicesEach))
@@ -56,6 +56,7 @@ func (b *bench) measureLag() error {
 	b.compare(bare, lag[bareDataSource.name], "kubectl", lag[kubectlScript.name], 4)
 	b.compare(bare, lag[bareDataSource.name], "wait {}", lag[waitBlock.name], 25)
 	b.compare(bare, lag[bareDataSource.name], "typed resource", lag[typedResource.name], 100)
+	b.compare("Lag, a whole release", lag[onceModule.name], "Helm's wait", lag[helmWait.name], 10)
 	return nil
 }
 

@@ -1,14 +1,12 @@
 // Command bench measures kubestatus and its peers on one real API server in one run, and prints tables of ratios.
 //
-// With arguments, it runs only those parts: lag, process, memory, rollout, plan, modules, growth, nodes or crd.
-// It reads memory from Linux's /proc.
+// With arguments, it runs only the parts that they name. It reads memory from Linux's /proc.
 package main
 
 import (
 	"context"
 	"errors"
 	"fmt"
-	"maps"
 	"net/http"
 	"os"
 	"os/exec"
@@ -19,6 +17,7 @@ import (
 	"strings"
 	"sync"
 	"syscall"
+	"time"
 
 	"github.com/kubestatus/kubestatus/internal/lab"
 )
@@ -32,15 +31,18 @@ type bench struct {
 	program string
 	targets table
 	growth  table
+	// stops end the controllers that the present part has started.
+	stops []func()
 }
 
 func main() {
-	if count := os.Getenv(envSynth); count != "" {
-		synthesize(count)
-		return
-	}
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
-	err := run(ctx, os.Args[1:])
+	var err error
+	if request := os.Getenv(envSynth); request != "" {
+		err = synthesize(request)
+	} else {
+		err = run(ctx, os.Args[1:])
+	}
 	stop()
 	if err != nil {
 		fmt.Fprintln(os.Stderr, "bench:", err)
@@ -48,19 +50,34 @@ func main() {
 	}
 }
 
+// part is a group of measures.
+type part struct {
+	name    string
+	measure func(*bench) error
+}
+
+// The last three leave the server slower for all the others.
+var parts = []part{
+	{"lag", (*bench).measureLag}, {"process", (*bench).measureProcess}, {"memory", (*bench).measureMemory},
+	{"rollout", (*bench).measureRollout}, {"plan", (*bench).measureSteadyPlan}, {"release", (*bench).measureRelease},
+	{"manifests", (*bench).measureManifests}, {"large-release", (*bench).measureLargeRelease}, {"modules", (*bench).measureModules},
+	{"growth", (*bench).measureGrowth}, {"nodes", (*bench).measureNodes}, {"crd", (*bench).measureLateCRD},
+}
+
 func run(ctx context.Context, chosen []string) (err error) {
+	var known []string
+	for _, p := range parts {
+		known = append(known, p.name)
+	}
+	for _, name := range chosen {
+		if !slices.Contains(known, name) {
+			return fmt.Errorf("%s is not one of %s", name, strings.Join(known, ", "))
+		}
+	}
 	b := &bench{
 		ctx:     ctx,
 		targets: table{{"Measure", "kubestatus", "Peer", "Ratio", "Target", "Holds"}},
 		growth:  table{{"Job", "Usual size", "Ten times", "Ratio"}},
-	}
-	parts := map[string]func() error{
-		"lag": b.measureLag, "process": b.measureProcess, "memory": b.measureMemory, "rollout": b.measureRollout, "plan": b.measureSteadyPlan,
-		"modules": b.measureModules, "growth": b.measureGrowth, "nodes": b.measureNodes, "crd": b.measureLateCRD,
-	}
-	if len(chosen) == 0 {
-		// The last two leave the server slower for all the others.
-		chosen = []string{"lag", "process", "memory", "rollout", "plan", "modules", "growth", "nodes", "crd"}
 	}
 	if b.lab, err = lab.Start(ctx); err != nil {
 		return err
@@ -69,17 +86,27 @@ func run(ctx context.Context, chosen []string) (err error) {
 	if b.program, err = lab.BuildProgram(ctx, filepath.Join(b.lab.Dir, "bin")); err != nil {
 		return err
 	}
-	for _, name := range chosen {
-		if parts[name] == nil {
-			return fmt.Errorf("%s is not one of %s", name, strings.Join(slices.Sorted(maps.Keys(parts)), ", "))
-		}
-		fmt.Fprintln(os.Stderr, "Measuring", name)
-		if err := parts[name](); err != nil {
-			return fmt.Errorf("%s: %w", name, err)
+	for _, p := range parts {
+		if len(chosen) == 0 || slices.Contains(chosen, p.name) {
+			if err := b.measure(p); err != nil {
+				return fmt.Errorf("%s: %w", p.name, err)
+			}
 		}
 	}
 	fmt.Printf("\n%s/%s, %d cores, %s\n\n%s\n%s", runtime.GOOS, runtime.GOARCH, runtime.NumCPU(), runtime.Version(), b.targets, b.growth)
 	return nil
+}
+
+func (b *bench) measure(p part) error {
+	start := time.Now()
+	fmt.Fprint(os.Stderr, "Measuring ", p.name)
+	err := p.measure(b)
+	for _, stop := range b.stops {
+		stop()
+	}
+	b.stops = nil
+	fmt.Fprintln(os.Stderr, ":", time.Since(start).Round(time.Second))
+	return err
 }
 
 func (b *bench) command(dir, tool string, args ...string) *exec.Cmd {
@@ -111,17 +138,6 @@ func (b *bench) services(namespace string, names ...string) (err error) {
 		}
 	}
 	return err
-}
-
-// project writes and initializes a Terraform configuration.
-func (b *bench) project(name, text string) (dir string, err error) {
-	dir = filepath.Join(b.lab.Dir, "projects", name)
-	text = strings.NewReplacer("NAMESPACE", name, "MODULE", filepath.Join(lab.Root(), "modules", "status")).Replace(text)
-	if err := errors.Join(b.namespace(name), os.MkdirAll(dir, 0o700), os.WriteFile(filepath.Join(dir, "main.tf"), []byte(text), 0o600)); err != nil {
-		return "", err
-	}
-	_, err = lab.Output(b.command(dir, "terraform", "init"))
-	return dir, err
 }
 
 func names(count int) []string {

@@ -73,9 +73,7 @@ func (b *bench) measureRollout() error {
 		}
 		memory[side] = peakMemory(wait)
 		start := time.Now()
-		_, err = b.lab.Call(http.MethodPatch, lab.Deployment.Collection(namespace)+"/"+name+"/status",
-			`{"status": {"observedGeneration": 1, "replicas": 1, "updatedReplicas": 1, "readyReplicas": 1, "availableReplicas": 1}}`)
-		if err = errors.Join(err, wait.Wait()); err != nil {
+		if err = errors.Join(b.finishRollout(namespace, name), wait.Wait()); err != nil {
 			return err
 		}
 		lags[side] = append(lags[side], time.Since(start))

@@ -15,24 +15,36 @@ import (
 	"github.com/kubestatus/kubestatus/internal/lab"
 )
 
+// login is a credential plugin that counts its runs in a file.
+type login struct{ exec, file string }
+
+func (b *bench) newLogin(name string, seconds int) login {
+	const version = "client.authentication.k8s.io/v1"
+	file := filepath.Join(b.lab.Dir, name+"-logins")
+	settings, _ := json.Marshal(protocol.Exec{APIVersion: version, Command: "sh", Args: []string{"-c",
+		`echo >>"$0"; sleep $1; echo '{"apiVersion": "` + version + `", "kind": "ExecCredential", "status": {"token": "` + lab.Subject + `"}}'`, file, fmt.Sprint(seconds)}})
+	return login{string(settings), file}
+}
+
+// takeCount returns the runs since it was last called.
+func (l login) takeCount() int {
+	lines, _ := os.ReadFile(l.file)
+	_ = os.Remove(l.file)
+	return len(lines)
+}
+
 // measureSteadyPlan counts what a plan that changes nothing costs the cluster and the login.
 func (b *bench) measureSteadyPlan() error {
 	const namespace, modules = "steady", 20
-	logins := filepath.Join(b.lab.Dir, "logins")
-	const version = "client.authentication.k8s.io/v1"
-	login, err := json.Marshal(protocol.Exec{APIVersion: version, Command: "sh", Args: []string{"-c",
-		`echo >>"$0"; sleep 1; echo '{"apiVersion": "` + version + `", "kind": "ExecCredential", "status": {"token": "` + lab.Subject + `"}}'`, logins}})
-	if err != nil {
-		return err
-	}
+	login := b.newLogin(namespace, 1)
 	dir, err := b.project(namespace, fmt.Sprintf(`module "web" {
   count     = %d
-  source    = "MODULE"
+  source    = "ROOT/modules/status"
   kind      = "Service"
   namespace = "NAMESPACE"
   name      = "web-${count.index}"
   cluster   = { host = %q, insecure = true, exec = %s }
-}`, modules, b.lab.URL, login))
+}`, modules, b.lab.URL, login.exec))
 	if err = errors.Join(err, b.services(namespace, names(modules)...)); err != nil {
 		return err
 	}
@@ -43,17 +55,17 @@ func (b *bench) measureSteadyPlan() error {
 		_, err := lab.Output(command)
 		return err
 	}
-	if err := errors.Join(terraform("apply", "-auto-approve"), os.Remove(logins)); err != nil {
+	if err := terraform("apply", "-auto-approve"); err != nil {
 		return err
 	}
+	login.takeCount()
 	before := b.requests()
 	if err := terraform("plan", "-detailed-exitcode"); err != nil {
 		return err
 	}
-	log, err := os.ReadFile(logins)
-	made := b.requests() - before
-	b.check("Logins and requests, a steady plan of 20 modules", fmt.Sprintf("%d and %d", len(log), made), "", "", "20 and 20", len(log) == modules && made == modules)
-	return err
+	logins, made := login.takeCount(), b.requests()-before
+	b.check("Logins and requests, a steady plan of 20 modules", fmt.Sprintf("%d and %d", logins, made), "", "", "20 and 20", logins == modules && made == modules)
+	return nil
 }
 
 // measureLateCRD waits 20 s for a kind on a cluster that has 300 others.

@@ -53,10 +53,15 @@ func (b *bench) compare(measure string, ours amount, peerName string, peer amoun
 	b.check(measure, ours, fmt.Sprintf("%s: %s", peerName, peer), fmt.Sprintf("%.1fx", ratio), fmt.Sprintf("%gx", times), ratio >= times)
 }
 
+// checkAtMost wants ours to be at most that many times the peer's.
+func (b *bench) checkAtMost(measure string, ours amount, peerName string, peer amount, times float64) {
+	ratio := ours.value / peer.value
+	b.check(measure, ours, fmt.Sprintf("%s: %s", peerName, peer), fmt.Sprintf("%.2fx", ratio), fmt.Sprintf("at most %gx", times), ratio <= times)
+}
+
 // checkGrowth wants a job of ten times the size to cost at most eleven times as much.
 func (b *bench) checkGrowth(measure string, tenfold amount, usualName string, usual amount) {
-	ratio := tenfold.value / usual.value
-	b.check(measure, tenfold, fmt.Sprintf("%s: %s", usualName, usual), fmt.Sprintf("%.1fx", ratio), "at most 11x", ratio <= 11)
+	b.checkAtMost(measure, tenfold, usualName, usual, 11)
 }
 
 func (b *bench) addGrowth(job string, usual, tenfold amount) {
