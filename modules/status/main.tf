@@ -55,8 +55,10 @@ locals {
     local.uid,
   ]
 
+  # Comparing a whole resource with null would make Terraform warn of each deprecated attribute that it has.
+  comes_after_nothing = length(var.after[*]) + length(var.resource[*]) == 0
   # The gate's postcondition fails the plan in these states, before anything is touched. It does not fail a destroy.
-  is_hopeless = local.peek.state == "unreadable" || (local.peek.state == "failed" && var.after == null && var.resource == null)
+  is_hopeless = local.peek.state == "unreadable" || (local.peek.state == "failed" && local.comes_after_nothing)
 
   # What only an apply is asked for.
   checks = { for key, value in merge(local.slow, { move_timeout = var.move_timeout }) : key => value if nonsensitive(sensitive(value)) != null }

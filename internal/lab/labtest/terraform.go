@@ -104,10 +104,12 @@ func (p *Project) Run(tool string, args ...string) string {
 	return output
 }
 
-// Terraform runs a command that must succeed.
+// Terraform runs a command that must succeed, and must not warn of a deprecated attribute.
 func (p *Project) Terraform(command string, args ...string) string {
 	p.t.Helper()
-	return p.Run(p.Binary, append([]string{command, "-no-color"}, args...)...)
+	output := p.Run(p.Binary, append([]string{command, "-no-color"}, args...)...)
+	Lacks(p.t, output, "Deprecated value used")
+	return output
 }
 
 // Fails runs a command that must fail, and returns what it printed.
