@@ -271,7 +271,12 @@ func TestEditedObjectsEqualFreshOnes(t *testing.T) {
 		labtest.Equal(t, "the pods' ports", ports.Get("#.targetPort").Raw, ports.Get("#.port").Raw)
 		for _, h := range histories {
 			// The server's own reading of the YAML, with no provider between.
-			body, err := yaml.YAMLToJSON([]byte(asToken.ReplaceAllString(h.yaml(version), "$1")))
+			text := asToken.ReplaceAllString(h.yaml(version), "$1")
+			if isOldest() {
+				// That server has no default for this in a CronJob.
+				text = strings.ReplaceAll(text, "type: DisruptionTarget", "type: DisruptionTarget, status: 'True'")
+			}
+			body, err := yaml.YAMLToJSON([]byte(text))
 			labtest.Must(t, err)
 			want := fresh.Call(http.MethodPost, h.kind.Collection(fresh.Name)+"?dryRun=All", string(body))
 			edited := strings.Join(h.versions[:version+1], "\nthen ")

@@ -130,6 +130,9 @@ var dnsChoices = map[string]func(r *reader) (check func()){
 		zone, keys := aws.NewZone("example.com"), aws.NewBucket(r.Name)
 		r.put("Z0123456789", zone)
 		r.put("my-bucket", r.Name)
+		if isOldest() {
+			r.page = regexp.MustCompile(`.*backend.AddOverride.*needs Terraform 1.10|.*# needs Terraform 1.10`).ReplaceAllString(strings.Replace(r.page, "backend := ", "", 1), "")
+		}
 		r.Balance(late(nlbHost))
 		return func() {
 			labtest.Equal(r.t, "records", aws.Records(zone), map[string]string{"www.example.com. A": "alias " + nlbHost + " " + nlbZone})

@@ -20,7 +20,10 @@ func withEnv(p *labtest.Project, env ...string) *labtest.Project {
 	return &changed
 }
 
-func withExpiredToken(p *labtest.Project) *labtest.Project { return withEnv(p, "KUBE_TOKEN=expired") }
+// withExpiredToken puts it in a kubeconfig, since the oldest provider prefers KUBE_TOKEN to a token in its own block.
+func withExpiredToken(t *testing.T, p *labtest.Project) *labtest.Project {
+	return withEnv(p, "KUBE_CONFIG_PATH="+labtest.WriteFile(t, p.Dir, "expired-kubeconfig", p.Lab.KubeconfigText(p.Lab.URL, "expired")))
+}
 
 func TestUnreadableClusterFailsThePlanButNotTheDestroy(t *testing.T) {
 	waitCase{everyPairing: true}.run(t, func(t *testing.T, p *labtest.Project) {
@@ -31,7 +34,7 @@ func TestUnreadableClusterFailsThePlanButNotTheDestroy(t *testing.T) {
 		labtest.Equal(t, "the requests of a steady plan", p.Requests()[before:], []string{"list services"})
 
 		for _, edit := range []string{"-var=scheme=internet-facing", "-var=scheme=internal"} {
-			printed := withExpiredToken(p).Fails("apply", "-auto-approve", edit)
+			printed := withExpiredToken(t, p).Fails("apply", "-auto-approve", edit)
 			labtest.Contains(t, printed, "rejected the credentials", "-target")
 			labtest.Lacks(t, printed, "Destroying")
 		}
@@ -136,7 +139,7 @@ func TestNewClusterNeedNotAnswerAtPlan(t *testing.T) {
 func TestFirstApplyGoesOnToTheGate(t *testing.T) {
 	waitCase{}.run(t, func(t *testing.T, p *labtest.Project) {
 		p.Service("web", firstIP)
-		withExpiredToken(p).Terraform("plan", "-out=plan")
+		withExpiredToken(t, p).Terraform("plan", "-out=plan")
 		p.Apply("plan")
 		labtest.Equal(t, "ip", p.Output("ip").Str, firstIP)
 		p.MustBeSettled()
@@ -165,7 +168,7 @@ provider "kubernetes" { token = "subject" }
 `)
 	p.InitAndKeepProviders()
 	p.Apply()
-	labtest.Contains(t, withExpiredToken(p).Fails("apply", "-auto-approve"), "web could not be read: the server rejected the credentials")
+	labtest.Contains(t, withExpiredToken(t, p).Fails("apply", "-auto-approve"), "web could not be read: the server rejected the credentials")
 	labtest.Equal(t, "after an expired token", aws.Ingress(group), []string{"tcp 5432-5432 " + lab.CloudPublicIP + "/32"})
 	p.Apply("-var=scheme=internal")
 	labtest.Equal(t, "after an edit", aws.Ingress(group), []string{"tcp 5432-5432 " + lab.CloudPrivateIP + "/32"})

@@ -102,9 +102,11 @@ func TestPlatformIsDeployedInOneApplyUpgradedBrokenMendedAndDestroyed(t *testing
 	p.Call(http.MethodGet, "/apis/apiextensions.k8s.io/v1/customresourcedefinitions/notes.example.com", nil)
 }
 
+func isOldest() bool { return os.Getenv(lab.EnvOldest) != "" }
+
 // usesOnceModule leaves a test out of the run on the oldest versions.
 func usesOnceModule(t *testing.T) {
-	if os.Getenv(lab.EnvOldest) != "" {
+	if isOldest() {
 		t.Skip("modules/once needs a later Terraform than the oldest")
 	}
 }

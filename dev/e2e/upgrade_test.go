@@ -99,10 +99,10 @@ func mustUpgradeQuietly(t *testing.T, p *labtest.Project, form string, isFirstFo
 	if form == "module" {
 		// The provider keeps a working token, so only the peek's is rejected.
 		p.Write("provider.tf", `provider "kubernetes" { token = "subject" }`)
-		printed := withExpiredToken(p).Fails("apply", "-auto-approve")
+		printed := withExpiredToken(t, p).Fails("apply", "-auto-approve")
 		labtest.Contains(t, printed, "rejected the credentials")
 		labtest.Lacks(t, printed, "Destroying")
-		withExpiredToken(p).Terraform("plan", "-destroy")
+		withExpiredToken(t, p).Terraform("plan", "-destroy")
 	}
 	p.Apply("-refresh-only")
 	labtest.Equal(t, "after a refresh", p.Output("ip").Str, lab.CloudPublicIP)
