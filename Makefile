@@ -37,7 +37,7 @@ lint: tools-core tools-lint tools-workflows
 	GOOS=windows $(TOOLS)/lint/bin/golangci-lint run --tests=false ./external/...
 	GOOS=darwin $(TOOLS)/lint/bin/golangci-lint run --tests=false ./external/...
 	cd $(SERVICE_CONTROLLER) && $(TOOLS)/lint/bin/golangci-lint run
-	$(TOOLS)/core/bin/terraform fmt -check -diff -recursive modules examples dev/e2e/testdata/modules dev/soak dev/bench
+	$(TOOLS)/core/bin/terraform fmt -check -diff -recursive modules examples dev
 	$(TOOLS)/lint/bin/tflint --chdir=modules --recursive
 	$(TOOLS)/workflows/bin/actionlint .github/workflows/*.yml dev/e2e/testdata/modules/*.yml
 

@@ -1,7 +1,6 @@
 package e2e
 
 import (
-	"errors"
 	"net/http"
 	"os"
 	"os/exec"
@@ -61,11 +60,16 @@ func useApp(t *testing.T, p *labtest.Project, app, stackName string) {
 	t.Helper()
 	out := t.TempDir()
 	withEnv(p, "CDKTF_OUTDIR="+out).Run(app)
-	stack, err := os.ReadFile(filepath.Join(out, "stacks", stackName, "cdk.tf.json"))
+	folder := filepath.Join(out, "stacks", stackName)
+	stack, err := os.ReadFile(filepath.Join(folder, "cdk.tf.json"))
 	labtest.Must(t, err)
 	useStack(t, p, string(stack))
-	if assets := os.DirFS(filepath.Join(out, "stacks", stackName, "assets")); strings.Contains(string(stack), `"assets/`) {
-		labtest.Must(t, errors.Join(os.RemoveAll(filepath.Join(p.Dir, "assets")), os.CopyFS(filepath.Join(p.Dir, "assets"), assets)))
+	entries, err := os.ReadDir(folder)
+	labtest.Must(t, err)
+	for _, entry := range entries {
+		if entry.IsDir() {
+			p.CopyFolder(entry.Name(), filepath.Join(folder, entry.Name()))
+		}
 	}
 }
 

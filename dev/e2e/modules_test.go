@@ -3,7 +3,6 @@ package e2e
 import (
 	"encoding/json"
 	"fmt"
-	"os"
 	"path/filepath"
 	"regexp"
 	"strings"
@@ -16,18 +15,17 @@ import (
 	"github.com/kubestatus/kubestatus/internal/lab/labtest"
 )
 
-// useModules copies modules/ into the project.
-func useModules(t *testing.T, p *labtest.Project) {
-	t.Helper()
-	folder := filepath.Join(p.Dir, "modules")
-	labtest.Must(t, os.RemoveAll(folder))
-	labtest.Must(t, os.CopyFS(folder, os.DirFS(filepath.Join(lab.Root(), "modules"))))
+// useModulesOf copies the modules of a release's source, or of the checkout, into the project.
+func useModulesOf(p *labtest.Project, root string) {
+	p.CopyFolder("modules", filepath.Join(root, "modules"))
 }
+
+func useModules(p *labtest.Project) { useModulesOf(p, lab.Root()) }
 
 // useModulesIn writes a configuration of testdata/modules, with the checkout's modules in place of the git URL's.
 func useModulesIn(t *testing.T, p *labtest.Project, file string) {
 	t.Helper()
-	useModules(t, p)
+	useModules(p)
 	p.Write("main.tf", strings.ReplaceAll(labtest.ReadFile(t, "dev/e2e/testdata/modules/"+file), "git::https://"+modulePath+"//", "./"))
 }
 
@@ -70,8 +68,13 @@ func TestAWSModules(t *testing.T) {
 		labtest.Equal(t, "rules of both families", aws.Ingress(p.Output("groups").Get("1").Str), append(udp, "udp 53-54 "+ipv6+"/128"))
 	}
 	useModulesIn(t, p, "aws.tf")
+	source, oldProgram := labtest.Release(t, labtest.LatestRelease)
+	useModulesOf(p, source)
 	p.InitAndKeepProviders()
-	p.Apply()
+	withEnv(p, lab.WithProgram(oldProgram)...).Apply()
+	useModules(p)
+	p.Init()
+	labtest.Equal(t, "the upgrade from the latest release", changesTo(p.ApplyChanges()), nil)
 	check(firstIP, "CNAME", firstIP)
 	labtest.Equal(t, "fqdn", p.Output("fqdn").Str, "www.example.com")
 
@@ -100,13 +103,12 @@ func TestAWSModules(t *testing.T) {
 
 // useCloudflareStandIn makes the module's record a terraform_data, because conda-forge has no version 5 of the provider.
 // Its input has the record's arguments, and a new zone or type replaces it.
-func useCloudflareStandIn(t *testing.T, p *labtest.Project) {
-	t.Helper()
+func useCloudflareStandIn(p *labtest.Project) {
 	const folder = "modules/cloudflare-record/"
 	arguments := regexp.MustCompile(`(?s)(resource "cloudflare_dns_record" "this" \{\n)(.*?)\n\n`)
 	rename := strings.NewReplacer("cloudflare_dns_record", "terraform_data", "= [type]", "= [input.type, triggers_replace.type]", "self.type", "self.input.type")
 	for _, file := range []string{"main.tf", "outputs.tf"} {
-		text := arguments.ReplaceAllString(labtest.ReadFile(t, folder+file), "${1}input = {\n$2\n}\ntriggers_replace = { zone_id = var.zone_id, type = local.record.type }\n")
+		text := arguments.ReplaceAllString(p.Read(folder+file), "${1}input = {\n$2\n}\ntriggers_replace = { zone_id = var.zone_id, type = local.record.type }\n")
 		p.Write(folder+file, rename.Replace(text))
 	}
 	p.Write(folder+"versions.tf", "")
@@ -115,7 +117,9 @@ func useCloudflareStandIn(t *testing.T, p *labtest.Project) {
 func TestCloudflareModule(t *testing.T) {
 	forEachBinary(t, func(t *testing.T, p *labtest.Project) {
 		useModulesIn(t, p, "cloudflare.tf")
-		useCloudflareStandIn(t, p)
+		source, _ := labtest.Release(t, labtest.LatestRelease)
+		useModulesOf(p, source)
+		useCloudflareStandIn(p)
 		p.Write("web/main.tf", `
 variable "addresses" {}
 variable "revision" {}
@@ -151,6 +155,10 @@ output "secrets" {
 		labtest.Contains(t, p.Fails("apply", "-auto-approve"), "www.example.com: the target has no value", "ipv4_or_hostname")
 		use(1, "", firstIP)
 		p.Apply()
+		useModules(p)
+		useCloudflareStandIn(p)
+		p.Init()
+		labtest.Equal(t, "the upgrade from the latest release", changesTo(p.ApplyChanges()), nil)
 		check(firstIP, "A", firstIP)
 
 		// This leaves www like a record that was imported.
@@ -182,8 +190,8 @@ output "secrets" {
 func TestModulesAreValidAndRefuseWrongVariables(t *testing.T) {
 	t.Parallel()
 	p := labtest.NewProject(t)
-	useModules(t, p)
-	useCloudflareStandIn(t, p)
+	useModules(p)
+	useCloudflareStandIn(p)
 	p.Write("main.tf", `
 module "route53" {
   source  = "./modules/route53-record"

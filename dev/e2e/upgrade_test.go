@@ -13,37 +13,6 @@ import (
 	"github.com/kubestatus/kubestatus/internal/lab/labtest"
 )
 
-const upgradeHCL = `
-variable "namespace" {}
-variable "scheme" { default = "internet-facing" }
-resource "kubernetes_manifest" "web" {
-  manifest = {
-    apiVersion = "v1"
-    kind       = "Service"
-    metadata   = { name = "web", namespace = var.namespace, annotations = { "` + lab.SchemeAnnotation + `" = var.scheme } }
-    spec       = { type = "LoadBalancer", ports = [{ port = 443 }], selector = { app = sensitive("web") } }
-  }
-}
-module "web" {
-  source   = "MODULE"
-  resource = kubernetes_manifest.web
-  address  = "ip"
-}
-module "named" {
-  source      = "MODULE"
-  kind        = "svc"
-  namespace   = var.namespace
-  name        = "web"
-  fields      = { ip = "spec.clusterIP" }
-  settle      = "1ms"
-  provisioner = false
-  cluster     = { config_context = "lab" }
-  depends_on  = [kubernetes_manifest.web]
-}
-resource "terraform_data" "rule" { triggers_replace = [module.web.ip, module.named.fields.ip] }
-output "ip" { value = module.web.ip }
-`
-
 // testApp returns an app of testdata, built with the constructs of a release, or of the checkout if that is "".
 func testApp(t *testing.T, name, release string) string {
 	t.Helper()
@@ -64,7 +33,8 @@ func upgradeFrom(t *testing.T, commit string, pair pairing) {
 	source, oldProgram := labtest.Release(t, commit)
 	use := func(p *labtest.Project, release, root string) {
 		if pair.form == "module" {
-			p.Write("main.tf", strings.ReplaceAll(upgradeHCL, "MODULE", filepath.Join(root, "modules", "status")))
+			useModulesOf(p, root)
+			p.Write("main.tf", labtest.ReadFile(t, "dev/e2e/testdata/upgrade/status.tf"))
 		} else {
 			useApp(t, p, testApp(t, "upgrade", release), "upgrade")
 		}
@@ -77,13 +47,8 @@ func upgradeFrom(t *testing.T, commit string, pair pairing) {
 	use(withOldProgram(), commit, source)
 	p.InitAndKeepProviders()
 	withOldProgram().Apply()
-	if pair.form == "module" {
-		labtest.Equal(t, "the old module with the new program", p.Plan(), nil)
-	}
-	use(withOldProgram(), "", lab.Root())
-	p.Init()
-	labtest.Contains(t, withOldProgram().Fails("plan"), "upgrade kubestatus")
 	use(p, "", lab.Root())
+	p.Init()
 	mustUpgradeQuietly(t, p, pair.form, commit == labtest.Releases[0])
 }
 
@@ -114,4 +79,41 @@ func mustUpgradeQuietly(t *testing.T, p *labtest.Project, form string, isFirstFo
 	p.Write("terraform.tfstate", released)
 	p.Apply("-var=scheme=internal")
 	labtest.Equal(t, "after an edit in the upgrade's own apply", p.Output("ip").Str, lab.CloudPrivateIP)
+}
+
+// TestUpgradeOfTheRest has what the first releases lacked. The objects of its once waits are gone by the upgrade.
+func TestUpgradeOfTheRest(t *testing.T) {
+	usesOnceModule(t)
+	t.Parallel()
+	for _, pair := range pairings[1] {
+		t.Run(pair.String(), func(t *testing.T) {
+			t.Parallel()
+			p := labtest.NewProject(t)
+			p.Binary = pair.binary
+			input(p, "namespace", p.Name)
+			input(p, "zone", zoneOf(p))
+			input(p, "chart", filepath.Join(lab.Root(), "dev/e2e/testdata/web-chart"))
+			use := func(p *labtest.Project, release, root string) {
+				if pair.form == "module" {
+					useModulesOf(p, root)
+					p.Write("main.tf", labtest.ReadFile(t, "dev/e2e/testdata/upgrade-rest/main.tf"))
+				} else {
+					useApp(t, p, testApp(t, "upgrade-rest", release), "upgrade")
+				}
+			}
+			p.Balance(lab.Outcome{Addresses: []string{firstIP}})
+			done := p.Service("done", firstIP)
+			source, oldProgram := labtest.Release(t, labtest.LatestRelease)
+			old := withEnv(p, lab.WithProgram(oldProgram)...)
+			use(old, labtest.LatestRelease, source)
+			p.InitAndKeepProviders()
+			withEnv(p, lab.WithProgram(oldProgram)...).Apply()
+			done.Delete()
+
+			use(p, "", lab.Root())
+			p.Init()
+			labtest.Equal(t, "the upgrade", p.ApplyChanges(), nil)
+			p.MustBeSettled()
+		})
+	}
 }

@@ -80,6 +80,24 @@ var everyConstruct = sync.OnceValue(func() gjson.Result {
 		On: firewall.AzurePostgreSQL{ServerID: "id"}, From: firewall.Addresses("192.0.2.1", "192.0.2.2"), Count: 2,
 	})
 	firewall.NewSources(stack, "sources", &firewall.SourcesProps{From: lb})
+
+	const files = `{apiVersion: v1, kind: Namespace, metadata: {name: shop}}
+---
+{apiVersion: apiextensions.k8s.io/v1, kind: CustomResourceDefinition, metadata: {name: notes.example.com}}
+---
+{apiVersion: v1, kind: Service, metadata: {name: shop}, spec: {type: LoadBalancer, ports: [{port: 80}]}}
+---
+{apiVersion: v1, kind: Secret, metadata: {name: shop}, stringData: {a: b}}
+---
+{apiVersion: batch/v1, kind: Job, metadata: {name: shop}, spec: {template: {spec: {restartPolicy: Never, containers: [{name: a, image: a}]}}}}`
+	kube.NewManifests(stack, "app", &kube.ManifestsProps{Cluster: cluster, Namespace: "shop", YAML: files, Ready: true}).Object("Service", "shop").Ip()
+	kube.NewRelease(stack, "files", &kube.ReleaseProps{Cluster: cluster, Namespace: "shop", YAML: files, Ready: true}).Object("Service", "shop").Ip()
+	kube.NewRelease(stack, "chart", &kube.ReleaseProps{
+		Cluster: cluster, Repository: "https://charts.example.com", Chart: "web", Version: "1.0.0", Values: "{a: b}", SecretValues: map[string]string{"c": "d"},
+		Ready: true, Wait: kube.Wait{Triggers: 1}, Options: map[string]kube.ObjectOptions{"Job": {NoWait: true}},
+	}).Object("svc", "web").Hostname()
+	kube.NewSecret(stack, "secret", &kube.SecretProps{Cluster: cluster, Name: "token", Data: map[string]string{"a": "b"}})
+	kube.NewOnce(stack, "once", &kube.OnceProps{Cluster: full, Kind: "Job", Name: "migrate", Wait: kube.Wait{Ready: true, Timeout: time.Minute, Triggers: "v2"}})
 	return gjson.Parse(*cdktf.Testing_Synth(stack, new(true)))
 })
 
@@ -96,7 +114,7 @@ func TestStateAddresses(t *testing.T) {
 		}
 	}
 	for name, local := range everyConstruct().Get("locals").Map() {
-		if strings.Contains(name, "_query_") {
+		if strings.Contains(name, "_query_") || strings.Contains(name, "-given_") {
 			lines = append(lines, "hashed by a gate: "+name+" "+local.Get("@ugly").Raw)
 		}
 	}

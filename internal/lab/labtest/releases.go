@@ -13,7 +13,10 @@ import (
 )
 
 // Releases has a commit for each format of state, oldest first.
-var Releases = []string{"4bf87a7", "298f8c6"}
+var Releases = []string{"4bf87a7", "298f8c6", "9383fa4"}
+
+// LatestRelease is the last of them.
+var LatestRelease = Releases[len(Releases)-1]
 
 func runIn(t testing.TB, dir string, command ...string) {
 	t.Helper()

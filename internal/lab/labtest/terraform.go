@@ -67,6 +67,21 @@ func (p *Project) Write(name, content string) {
 	WriteFile(p.t, p.Dir, name, content)
 }
 
+// Read returns a file of the project.
+func (p *Project) Read(name string) string {
+	p.t.Helper()
+	content, err := os.ReadFile(filepath.Join(p.Dir, name))
+	Must(p.t, err)
+	return string(content)
+}
+
+// CopyFolder puts a copy of a folder into the project, in place of any that has that name.
+func (p *Project) CopyFolder(name, original string) {
+	p.t.Helper()
+	Must(p.t, os.RemoveAll(filepath.Join(p.Dir, name)))
+	Must(p.t, os.CopyFS(filepath.Join(p.Dir, name), os.DirFS(original)))
+}
+
 // Set gives a Terraform variable a value.
 func (p *Project) Set(variable, value string) { p.Env = append(p.Env, "TF_VAR_"+variable+"="+value) }
 
@@ -181,9 +196,7 @@ func ChangesIn(log string) Changes {
 // State returns the local state file.
 func (p *Project) State() gjson.Result {
 	p.t.Helper()
-	content, err := os.ReadFile(filepath.Join(p.Dir, "terraform.tfstate"))
-	Must(p.t, err)
-	return gjson.ParseBytes(content)
+	return gjson.Parse(p.Read("terraform.tfstate"))
 }
 
 // Output returns an output's value from the state.
