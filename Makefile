@@ -19,8 +19,7 @@ demo: tools-core
 
 # -short skips the tests that start a lab. The two named here synthesize constructs, which needs Node.
 unit:
-	$(GO_TEST) -short ./external/...
-	$(GO_TEST) -short -skip='^(TestSynthOutput|TestStateAddresses)$$' ./dev/promises ./internal/kinds ./internal/plan
+	$(GO_TEST) -short -skip='^(TestSynthOutput|TestStateAddresses)$$' ./external/... ./internal/... ./dev/promises
 
 # The tests mostly wait, so more of them run at once than there are cores. -short=false overrides GOFLAGS.
 # The service controller is compiled first, or each package that uses it would compile it at the same time.

@@ -8,8 +8,8 @@ import (
 
 	"github.com/kubestatus/kubestatus/constructs/internal/check"
 	"github.com/kubestatus/kubestatus/constructs/internal/synth"
-	"github.com/kubestatus/kubestatus/external/protocol"
 	"github.com/kubestatus/kubestatus/internal/plan"
+	"github.com/kubestatus/kubestatus/internal/protocol"
 )
 
 func (s *Status) address(accessor, key string) *string {

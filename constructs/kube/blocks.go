@@ -9,8 +9,8 @@ import (
 	"github.com/kubestatus/kubestatus/constructs/internal/block"
 	"github.com/kubestatus/kubestatus/constructs/internal/synth"
 	"github.com/kubestatus/kubestatus/constructs/internal/tf"
-	"github.com/kubestatus/kubestatus/external/protocol"
 	"github.com/kubestatus/kubestatus/internal/plan"
+	"github.com/kubestatus/kubestatus/internal/protocol"
 )
 
 // blocks is the Terraform blocks of one wait. They are those of modules/status/main.tf, which says why each is there,

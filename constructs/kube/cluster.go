@@ -15,16 +15,20 @@ import (
 	"github.com/kubestatus/kubestatus/constructs/internal/check"
 	"github.com/kubestatus/kubestatus/constructs/internal/synth"
 	"github.com/kubestatus/kubestatus/constructs/internal/tf"
-	"github.com/kubestatus/kubestatus/external/protocol"
+	"github.com/kubestatus/kubestatus/internal/protocol"
 )
 
-// Exec is a credential plugin, as in the kubernetes provider's exec block. Its fields are:
-//
-//	APIVersion string            // Required: "client.authentication.k8s.io/v1beta1" or "client.authentication.k8s.io/v1"
-//	Command    string            // Required: a path, or a name on the PATH, such as "aws"
-//	Args       []string          // Such as {"eks", "get-token", "--cluster-name", "prod"}
-//	Env        map[string]string // Added to the command's environment
-type Exec = protocol.Exec
+// Exec is a credential plugin, as in the kubernetes provider's exec block.
+type Exec struct {
+	// APIVersion is required: "client.authentication.k8s.io/v1beta1" or "client.authentication.k8s.io/v1".
+	APIVersion string
+	// Command is required: a path, or a name on the PATH, such as "aws".
+	Command string
+	// Args are such as {"eks", "get-token", "--cluster-name", "prod"}.
+	Args []string
+	// Env is added to the command's environment.
+	Env map[string]string
+}
 
 // ClusterProps has the kubernetes provider's arguments. Each empty one is left to its KUBE_* variable.
 //

@@ -10,9 +10,9 @@ import (
 	"github.com/kubestatus/kubestatus/constructs/internal/manifest"
 	"github.com/kubestatus/kubestatus/constructs/internal/synth"
 	"github.com/kubestatus/kubestatus/constructs/internal/tf"
-	"github.com/kubestatus/kubestatus/external/protocol"
 	"github.com/kubestatus/kubestatus/internal/kinds"
 	"github.com/kubestatus/kubestatus/internal/plan"
+	"github.com/kubestatus/kubestatus/internal/protocol"
 )
 
 // edits says which edits need a new wait, as modules/status/edits.tf does. Only hashes reach the state, because a

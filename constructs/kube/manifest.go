@@ -12,7 +12,7 @@ import (
 	"github.com/kubestatus/kubestatus/constructs/internal/check"
 	"github.com/kubestatus/kubestatus/constructs/internal/manifest"
 	"github.com/kubestatus/kubestatus/constructs/internal/synth"
-	"github.com/kubestatus/kubestatus/external/protocol"
+	"github.com/kubestatus/kubestatus/internal/protocol"
 )
 
 // ManifestProps describes any object. One of YAML and Object is required.

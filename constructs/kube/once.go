@@ -10,8 +10,7 @@ import (
 	"github.com/kubestatus/kubestatus/constructs/internal/check"
 	"github.com/kubestatus/kubestatus/constructs/internal/synth"
 	"github.com/kubestatus/kubestatus/constructs/internal/tf"
-	"github.com/kubestatus/kubestatus/external/protocol"
-	"github.com/kubestatus/kubestatus/internal/release"
+	"github.com/kubestatus/kubestatus/internal/protocol"
 )
 
 // OnceProps says what to wait for. Cluster, and Kind or Release, are required.
@@ -58,8 +57,8 @@ func NewOnce(scope constructs.Construct, id string, props *OnceProps) *Once {
 func addOnce(owner constructs.Construct, id string, p OnceProps) *block.Block {
 	q := queryOf(owner, StatusProps{Kind: p.Kind, APIVersion: p.APIVersion, Namespace: p.Namespace, Name: p.Name, Selector: p.Selector, Wait: p.Wait})
 	q.set("Absent", protocol.KeyAbsent, when(p.Absent, "true"))
-	q.set("Release", release.Key, strings.TrimSpace(p.Release))
-	q.set("Except", release.KeyExcept, commaSeparated(p.Except))
+	q.set("Release", protocol.KeyRelease, strings.TrimSpace(p.Release))
+	q.set("Except", protocol.KeyExcept, commaSeparated(p.Except))
 	if p.Wait.NoProvisioner {
 		synth.Refuse(owner, "Wait.NoProvisioner", "a wait that happens once needs a provisioner; use NewStatus")
 	}

@@ -14,7 +14,7 @@ import (
 	"sync"
 
 	"github.com/kubestatus/kubestatus/constructs/internal/synth"
-	"github.com/kubestatus/kubestatus/external/protocol"
+	"github.com/kubestatus/kubestatus/internal/protocol"
 )
 
 const (

@@ -18,8 +18,8 @@ import (
 	"github.com/kubestatus/kubestatus/constructs/internal/check"
 	"github.com/kubestatus/kubestatus/constructs/internal/synth"
 	"github.com/kubestatus/kubestatus/constructs/internal/tf"
-	"github.com/kubestatus/kubestatus/external/protocol"
 	"github.com/kubestatus/kubestatus/internal/kinds"
+	"github.com/kubestatus/kubestatus/internal/protocol"
 )
 
 // query is the keys of one wait, and the prop or accessor that each came from.

@@ -18,7 +18,7 @@ import (
 	"github.com/kubestatus/kubestatus/constructs/internal/tf"
 	"github.com/kubestatus/kubestatus/internal/kinds"
 	"github.com/kubestatus/kubestatus/internal/plan"
-	"github.com/kubestatus/kubestatus/internal/release"
+	"github.com/kubestatus/kubestatus/internal/protocol"
 )
 
 // ReleaseProps describes a Helm release. Cluster is required, and either Chart, or Files or YAML.
@@ -128,8 +128,8 @@ func (a *attribute) Produce(cdktf.IResolveContext) *string {
 // addHelmRelease adds one in the Release's namespace, with those attributes besides the usual.
 func (r *Release) addHelmRelease(id, name string, attributes map[string]any, after ...cdktf.ITerraformDependable) cdktf.TerraformResource {
 	p := r.props
-	if !tf.HasToken(name) && (len(content.IsDNS1123Subdomain(name)) > 0 || len(name) > release.LongestName) {
-		synth.Refuse(r, "Name", "%q is not a release's name: use up to %d letters, digits, hyphens and dots", name, release.LongestName)
+	if !tf.HasToken(name) && (len(content.IsDNS1123Subdomain(name)) > 0 || len(name) > protocol.LongestReleaseName) {
+		synth.Refuse(r, "Name", "%q is not a release's name: use up to %d letters, digits, hyphens and dots", name, protocol.LongestReleaseName)
 	}
 	// Without upgrade_install, a first install that fails would keep its name from the next try.
 	all := map[string]any{"name": name, "namespace": p.Namespace, "create_namespace": true, "upgrade_install": true, "wait": false, "max_history": 10}

@@ -23,7 +23,7 @@ import (
 	"github.com/kubestatus/kubestatus/constructs/internal/synth"
 	"github.com/kubestatus/kubestatus/constructs/internal/tf"
 	"github.com/kubestatus/kubestatus/internal/plan"
-	"github.com/kubestatus/kubestatus/internal/release"
+	"github.com/kubestatus/kubestatus/internal/protocol"
 )
 
 // addChart returns what the wait for the whole release passes over.
@@ -39,7 +39,7 @@ func (r *Release) addChart() (except []string) {
 	r.resource = r.addHelmRelease(synth.MainID, p.Name, attributes)
 	for _, key := range slices.Sorted(maps.Keys(p.Options)) {
 		prop, options := "Options["+strconv.Quote(key)+"]", p.Options[key]
-		if _, err := release.ParseExceptions(key); err != nil {
+		if _, err := protocol.ParseExceptions(key); err != nil {
 			synth.Refuse(r, prop, "%v", err)
 		} else if options.NoWait {
 			except = append(except, key)

@@ -11,8 +11,8 @@ import (
 	"github.com/kubestatus/kubestatus/constructs/internal/manifest"
 	"github.com/kubestatus/kubestatus/constructs/internal/synth"
 	"github.com/kubestatus/kubestatus/constructs/internal/tf"
-	"github.com/kubestatus/kubestatus/external/protocol"
 	"github.com/kubestatus/kubestatus/internal/kinds"
+	"github.com/kubestatus/kubestatus/internal/protocol"
 )
 
 const manifestType = "kubernetes_manifest"

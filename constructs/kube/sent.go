@@ -8,7 +8,7 @@ import (
 	"github.com/kubestatus/kubestatus/constructs/internal/manifest"
 	"github.com/kubestatus/kubestatus/constructs/internal/synth"
 	"github.com/kubestatus/kubestatus/constructs/internal/tf"
-	"github.com/kubestatus/kubestatus/external/protocol"
+	"github.com/kubestatus/kubestatus/internal/protocol"
 )
 
 // sentObject is a managedObject as one step of the synth has written it.

@@ -8,7 +8,7 @@ import (
 
 	"github.com/kubestatus/kubestatus/constructs/internal/synth"
 	"github.com/kubestatus/kubestatus/constructs/internal/tf"
-	"github.com/kubestatus/kubestatus/external/protocol"
+	"github.com/kubestatus/kubestatus/internal/protocol"
 )
 
 // use is one call of an accessor.

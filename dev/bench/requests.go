@@ -11,8 +11,8 @@ import (
 	"strings"
 	"time"
 
-	"github.com/kubestatus/kubestatus/external/protocol"
 	"github.com/kubestatus/kubestatus/internal/lab"
+	"github.com/kubestatus/kubestatus/internal/protocol"
 )
 
 // login is a credential plugin that counts its runs in a file.

@@ -13,8 +13,8 @@ import (
 
 	"github.com/kubestatus/kubestatus/constructs/dns"
 	"github.com/kubestatus/kubestatus/constructs/kube"
-	"github.com/kubestatus/kubestatus/external/protocol"
 	"github.com/kubestatus/kubestatus/internal/lab"
+	"github.com/kubestatus/kubestatus/internal/protocol"
 )
 
 // envSynth makes this program a CDKTF app. It holds a stackRequest as JSON.

@@ -16,7 +16,7 @@ import (
 
 func TestGoAPI(t *testing.T) {
 	var lines []string
-	for _, folder := range []string{"constructs/kube", "constructs/dns", "constructs/firewall", "constructs/literal", "external/protocol"} {
+	for _, folder := range []string{"constructs/kube", "constructs/dns", "constructs/firewall", "constructs/literal"} {
 		paths, err := filepath.Glob(filepath.Join(lab.Root(), folder, "*.go"))
 		labtest.Must(t, err)
 		for _, path := range paths {

@@ -15,11 +15,10 @@ import (
 	"github.com/tidwall/gjson"
 
 	"github.com/kubestatus/kubestatus/constructs/kube"
-	"github.com/kubestatus/kubestatus/external/protocol"
 	"github.com/kubestatus/kubestatus/internal/lab"
 	"github.com/kubestatus/kubestatus/internal/lab/labtest"
 	"github.com/kubestatus/kubestatus/internal/plan"
-	"github.com/kubestatus/kubestatus/internal/release"
+	"github.com/kubestatus/kubestatus/internal/protocol"
 )
 
 // captures returns the first group of each match. The patterns here lean on "terraform fmt", which CI checks.
@@ -46,7 +45,7 @@ func sorted(lists ...[]string) []string { return slices.Sorted(slices.Values(sli
 var severalKeys = []string{protocol.ResultNames, protocol.ResultObjects}
 
 // onceKeys are only for a wait that happens once, since any other is checked again at every plan, and returns values.
-var onceKeys = []string{protocol.KeyAbsent, release.Key, release.KeyExcept}
+var onceKeys = []string{protocol.KeyAbsent, protocol.KeyRelease, protocol.KeyExcept}
 
 func moduleKeys() []string {
 	return slices.DeleteFunc(protocol.WaitKeys(), func(key string) bool { return slices.Contains(onceKeys, key) })

@@ -3,9 +3,9 @@ package plan_test
 import (
 	"testing"
 
-	"github.com/kubestatus/kubestatus/external/protocol"
 	"github.com/kubestatus/kubestatus/internal/lab/labtest"
 	"github.com/kubestatus/kubestatus/internal/plan"
+	"github.com/kubestatus/kubestatus/internal/protocol"
 )
 
 func TestSlipsAreToldFromUnrelatedAttributes(t *testing.T) {

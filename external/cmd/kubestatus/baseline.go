@@ -11,8 +11,8 @@ import (
 	"github.com/kubestatus/kubestatus/external/internal/cluster"
 	"github.com/kubestatus/kubestatus/external/internal/status"
 	"github.com/kubestatus/kubestatus/external/internal/verify"
-	"github.com/kubestatus/kubestatus/external/protocol"
 	"github.com/kubestatus/kubestatus/internal/plan"
+	"github.com/kubestatus/kubestatus/internal/protocol"
 )
 
 // baseline goes from a peek to a gate by way of Terraform's state, so later programs must still read it.

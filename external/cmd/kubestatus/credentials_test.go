@@ -17,9 +17,9 @@ import (
 
 	"sigs.k8s.io/yaml"
 
-	"github.com/kubestatus/kubestatus/external/protocol"
 	"github.com/kubestatus/kubestatus/internal/lab"
 	"github.com/kubestatus/kubestatus/internal/lab/labtest"
+	"github.com/kubestatus/kubestatus/internal/protocol"
 )
 
 // unconfigured has KUBECONFIG but no KUBE_CONFIG_PATH.

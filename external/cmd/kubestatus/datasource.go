@@ -12,7 +12,7 @@ import (
 	"github.com/kubestatus/kubestatus/external/internal/explain"
 	"github.com/kubestatus/kubestatus/external/internal/status"
 	"github.com/kubestatus/kubestatus/external/internal/wait"
-	"github.com/kubestatus/kubestatus/external/protocol"
+	"github.com/kubestatus/kubestatus/internal/protocol"
 )
 
 func runDataSource(cmd *cobra.Command) error {

@@ -13,8 +13,7 @@ import (
 	"github.com/kubestatus/kubestatus/external/internal/status"
 	"github.com/kubestatus/kubestatus/external/internal/verify"
 	"github.com/kubestatus/kubestatus/external/internal/wait"
-	"github.com/kubestatus/kubestatus/external/protocol"
-	"github.com/kubestatus/kubestatus/internal/release"
+	"github.com/kubestatus/kubestatus/internal/protocol"
 )
 
 // job is a wait that has passed every check that needs no request.
@@ -63,8 +62,8 @@ func newJob(ctx context.Context, values map[string]string, options jobOptions) (
 	}
 	j.Source, j.Rules, j.Checks = cluster.NewTarget(j.client, query), status.Compile(query), verify.ChecksOf(query)
 	j.Rules.Recipient = options.recipient
-	if whole := release.QueryOf(values); whole != nil {
-		j.Source = cluster.NewRelease(j.client, query, whole.Except)
+	if j.Rules.IsForRelease() {
+		j.Source = cluster.NewRelease(j.client, query)
 	}
 	return j, nil
 }

@@ -5,8 +5,8 @@ import (
 	"regexp"
 	"strings"
 
-	"github.com/kubestatus/kubestatus/external/internal/fieldpath"
-	"github.com/kubestatus/kubestatus/external/protocol"
+	"github.com/kubestatus/kubestatus/internal/fieldpath"
+	"github.com/kubestatus/kubestatus/internal/protocol"
 )
 
 // addKubectlFor translates one --for of "kubectl wait". A jsonpath becomes the field called name.

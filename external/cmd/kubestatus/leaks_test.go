@@ -8,10 +8,10 @@ import (
 
 	"pgregory.net/rapid"
 
-	"github.com/kubestatus/kubestatus/external/protocol"
 	"github.com/kubestatus/kubestatus/internal/lab/labtest"
 	"github.com/kubestatus/kubestatus/internal/lab/property"
 	"github.com/kubestatus/kubestatus/internal/plan"
+	"github.com/kubestatus/kubestatus/internal/protocol"
 )
 
 const marker = "MARKER"

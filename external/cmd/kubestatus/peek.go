@@ -12,8 +12,8 @@ import (
 
 	"github.com/kubestatus/kubestatus/external/internal/cluster"
 	"github.com/kubestatus/kubestatus/external/internal/status"
-	"github.com/kubestatus/kubestatus/external/protocol"
 	"github.com/kubestatus/kubestatus/internal/plan"
+	"github.com/kubestatus/kubestatus/internal/protocol"
 )
 
 func newPeekCommand() *cobra.Command {

@@ -11,9 +11,9 @@ import (
 	"github.com/rogpeppe/go-internal/testscript"
 	"github.com/spf13/pflag"
 
-	"github.com/kubestatus/kubestatus/external/protocol"
 	"github.com/kubestatus/kubestatus/internal/lab"
 	"github.com/kubestatus/kubestatus/internal/lab/labtest"
+	"github.com/kubestatus/kubestatus/internal/protocol"
 )
 
 func TestCommandLine(t *testing.T) {

@@ -12,9 +12,9 @@ import (
 
 	"github.com/tidwall/gjson"
 
-	"github.com/kubestatus/kubestatus/external/internal/phrase"
-	"github.com/kubestatus/kubestatus/external/protocol"
 	"github.com/kubestatus/kubestatus/internal/kinds"
+	"github.com/kubestatus/kubestatus/internal/phrase"
+	"github.com/kubestatus/kubestatus/internal/protocol"
 )
 
 // Published is what an object holds where its addresses belong.

@@ -4,7 +4,7 @@ import (
 	"net/netip"
 	"strings"
 
-	"github.com/kubestatus/kubestatus/external/protocol"
+	"github.com/kubestatus/kubestatus/internal/protocol"
 )
 
 // Tally counts the distinct addresses of many lists, at a cost for each change that does not grow with their number.

@@ -13,8 +13,8 @@ import (
 	"github.com/tidwall/gjson"
 	"k8s.io/apimachinery/pkg/fields"
 
-	"github.com/kubestatus/kubestatus/external/internal/phrase"
 	"github.com/kubestatus/kubestatus/external/internal/status"
+	"github.com/kubestatus/kubestatus/internal/phrase"
 )
 
 // Event is what a controller has said of an object.

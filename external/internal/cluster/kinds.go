@@ -6,9 +6,9 @@ import (
 	"net/http"
 	"slices"
 
-	"github.com/kubestatus/kubestatus/external/internal/phrase"
-	"github.com/kubestatus/kubestatus/external/protocol"
 	"github.com/kubestatus/kubestatus/internal/kinds"
+	"github.com/kubestatus/kubestatus/internal/phrase"
+	"github.com/kubestatus/kubestatus/internal/protocol"
 )
 
 // discover asks the server which kind the name means.

@@ -6,7 +6,7 @@ import (
 	"strings"
 	"time"
 
-	"github.com/kubestatus/kubestatus/external/internal/phrase"
+	"github.com/kubestatus/kubestatus/internal/phrase"
 )
 
 // pluginFault returns nil unless the plugin is at fault. client-go flattens its errors, so only their text tells them apart.

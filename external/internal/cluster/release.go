@@ -12,19 +12,17 @@ import (
 
 	"github.com/tidwall/gjson"
 
-	"github.com/kubestatus/kubestatus/external/internal/phrase"
 	"github.com/kubestatus/kubestatus/external/internal/status"
-	"github.com/kubestatus/kubestatus/external/protocol"
 	"github.com/kubestatus/kubestatus/internal/kinds"
-	"github.com/kubestatus/kubestatus/internal/release"
+	"github.com/kubestatus/kubestatus/internal/phrase"
+	"github.com/kubestatus/kubestatus/internal/protocol"
 )
 
 // Release is the objects of a Helm release's newest revision, and that revision itself.
 // List and Watch must not run at the same time as each other.
 type Release struct {
 	*Client
-	query  *protocol.Query
-	except release.Exceptions
+	query *protocol.Query
 	// groups are those of the revision whose Secret has that uid.
 	uid    string
 	groups []*group
@@ -41,8 +39,8 @@ type group struct {
 }
 
 // NewRelease takes a query that protocol.Parse has checked. It makes no request.
-func NewRelease(client *Client, query *protocol.Query, except release.Exceptions) *Release {
-	return &Release{Client: client, query: query, except: except}
+func NewRelease(client *Client, query *protocol.Query) *Release {
+	return &Release{Client: client, query: query}
 }
 
 // Kind stands for the release in messages.
@@ -127,7 +125,7 @@ func (r *Release) readRevision(ctx context.Context, metadata gjson.Result) error
 	var groups []*group
 	byPlace := map[[3]string]*group{}
 	for _, object := range objects {
-		if r.except.Cover(object.kind, object.name) {
+		if r.query.Except.Cover(object.kind, object.name) {
 			continue
 		}
 		place := [3]string{object.kind.Group, object.kind.Name, object.namespace}

@@ -13,8 +13,8 @@ import (
 	"k8s.io/apimachinery/pkg/labels"
 
 	"github.com/kubestatus/kubestatus/external/internal/status"
-	"github.com/kubestatus/kubestatus/external/protocol"
 	"github.com/kubestatus/kubestatus/internal/kinds"
+	"github.com/kubestatus/kubestatus/internal/protocol"
 )
 
 // refusedVerbPause is how long a refused verb is left alone. A server that has just restarted may refuse for a moment.

@@ -10,8 +10,8 @@ import (
 	"time"
 
 	"github.com/kubestatus/kubestatus/external/internal/credentials"
-	"github.com/kubestatus/kubestatus/external/protocol"
 	"github.com/kubestatus/kubestatus/internal/lab/labtest"
+	"github.com/kubestatus/kubestatus/internal/protocol"
 )
 
 // newTarget reads Service default/web, unless more says otherwise, from a server whose handler returns a status and a body.

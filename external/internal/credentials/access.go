@@ -8,7 +8,7 @@ import (
 	_ "k8s.io/client-go/plugin/pkg/client/auth/oidc" // The kubernetes provider takes this auth-provider too.
 	"k8s.io/client-go/rest"
 
-	"github.com/kubestatus/kubestatus/external/internal/phrase"
+	"github.com/kubestatus/kubestatus/internal/phrase"
 )
 
 // Access is how to reach one cluster.

@@ -13,7 +13,7 @@ import (
 	"k8s.io/client-go/tools/clientcmd"
 	clientcmdapi "k8s.io/client-go/tools/clientcmd/api"
 
-	"github.com/kubestatus/kubestatus/external/internal/phrase"
+	"github.com/kubestatus/kubestatus/internal/phrase"
 )
 
 func loadFiles(rules *clientcmd.ClientConfigLoadingRules, overrides *clientcmd.ConfigOverrides) (Access, error) {

@@ -11,7 +11,7 @@ import (
 
 	"k8s.io/client-go/tools/clientcmd"
 
-	"github.com/kubestatus/kubestatus/external/protocol"
+	"github.com/kubestatus/kubestatus/internal/protocol"
 )
 
 // AsProvider finds the cluster that the kubernetes provider would, given the same arguments and environment.

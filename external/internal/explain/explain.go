@@ -7,12 +7,12 @@ import (
 	"strings"
 
 	"github.com/kubestatus/kubestatus/external/internal/cluster"
-	"github.com/kubestatus/kubestatus/external/internal/fieldpath"
 	"github.com/kubestatus/kubestatus/external/internal/readiness"
 	"github.com/kubestatus/kubestatus/external/internal/schema"
 	"github.com/kubestatus/kubestatus/external/internal/status"
-	"github.com/kubestatus/kubestatus/external/protocol"
+	"github.com/kubestatus/kubestatus/internal/fieldpath"
 	"github.com/kubestatus/kubestatus/internal/kinds"
+	"github.com/kubestatus/kubestatus/internal/protocol"
 )
 
 // Subject names what is waited for, as the subject of a sentence.

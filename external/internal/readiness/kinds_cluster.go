@@ -1,6 +1,6 @@
 package readiness
 
-import "github.com/kubestatus/kubestatus/external/internal/phrase"
+import "github.com/kubestatus/kubestatus/internal/phrase"
 
 const admissionGroup = "admissionregistration.k8s.io"
 

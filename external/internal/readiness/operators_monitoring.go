@@ -6,7 +6,7 @@ import (
 
 	"github.com/tidwall/gjson"
 
-	"github.com/kubestatus/kubestatus/external/internal/phrase"
+	"github.com/kubestatus/kubestatus/internal/phrase"
 )
 
 var monitoringOperators = []operatorRow{

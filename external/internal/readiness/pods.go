@@ -10,7 +10,7 @@ import (
 	"github.com/tidwall/gjson"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
-	"github.com/kubestatus/kubestatus/external/internal/phrase"
+	"github.com/kubestatus/kubestatus/internal/phrase"
 )
 
 // PodSelector spells a workload's selector for a request, or returns "" if the object has none.

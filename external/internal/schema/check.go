@@ -8,8 +8,8 @@ import (
 
 	"github.com/tidwall/gjson"
 
-	"github.com/kubestatus/kubestatus/external/internal/fieldpath"
-	"github.com/kubestatus/kubestatus/external/protocol"
+	"github.com/kubestatus/kubestatus/internal/fieldpath"
+	"github.com/kubestatus/kubestatus/internal/protocol"
 )
 
 // Check returns nil unless the schema rules the path out.

@@ -4,7 +4,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/kubestatus/kubestatus/external/internal/fieldpath"
+	"github.com/kubestatus/kubestatus/internal/fieldpath"
 	"github.com/kubestatus/kubestatus/internal/kinds"
 	"github.com/kubestatus/kubestatus/internal/lab/labtest"
 )

@@ -8,8 +8,8 @@ import (
 	"github.com/tidwall/gjson"
 
 	"github.com/kubestatus/kubestatus/external/internal/address"
-	"github.com/kubestatus/kubestatus/external/internal/phrase"
-	"github.com/kubestatus/kubestatus/external/protocol"
+	"github.com/kubestatus/kubestatus/internal/phrase"
+	"github.com/kubestatus/kubestatus/internal/protocol"
 )
 
 var addressNouns = map[protocol.Address]string{

@@ -3,8 +3,8 @@ package status
 import (
 	"cmp"
 
-	"github.com/kubestatus/kubestatus/external/internal/phrase"
 	"github.com/kubestatus/kubestatus/internal/kinds"
+	"github.com/kubestatus/kubestatus/internal/phrase"
 )
 
 // describeBalancer notes what decides whether a controller gives the object an address.

@@ -8,7 +8,7 @@ import (
 
 	"github.com/tidwall/gjson"
 
-	"github.com/kubestatus/kubestatus/external/internal/fieldpath"
+	"github.com/kubestatus/kubestatus/internal/fieldpath"
 	"github.com/kubestatus/kubestatus/internal/kinds"
 	"github.com/kubestatus/kubestatus/internal/plan"
 )

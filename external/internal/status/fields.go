@@ -7,9 +7,9 @@ import (
 
 	"github.com/tidwall/gjson"
 
-	"github.com/kubestatus/kubestatus/external/internal/fieldpath"
-	"github.com/kubestatus/kubestatus/external/internal/phrase"
-	"github.com/kubestatus/kubestatus/external/protocol"
+	"github.com/kubestatus/kubestatus/internal/fieldpath"
+	"github.com/kubestatus/kubestatus/internal/phrase"
+	"github.com/kubestatus/kubestatus/internal/protocol"
 )
 
 // quote is the only way that a path's value reaches a message.

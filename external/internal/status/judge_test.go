@@ -8,10 +8,10 @@ import (
 
 	"pgregory.net/rapid"
 
-	"github.com/kubestatus/kubestatus/external/protocol"
 	"github.com/kubestatus/kubestatus/internal/kinds"
 	"github.com/kubestatus/kubestatus/internal/lab/labtest"
 	"github.com/kubestatus/kubestatus/internal/lab/property"
+	"github.com/kubestatus/kubestatus/internal/protocol"
 )
 
 const nlb = "k8s-web-0123456789-0123456789abcdef.elb.eu-west-1.amazonaws.com"

@@ -8,9 +8,9 @@ import (
 	"maps"
 	"slices"
 
-	"github.com/kubestatus/kubestatus/external/internal/phrase"
-	"github.com/kubestatus/kubestatus/external/protocol"
 	"github.com/kubestatus/kubestatus/internal/kinds"
+	"github.com/kubestatus/kubestatus/internal/phrase"
+	"github.com/kubestatus/kubestatus/internal/protocol"
 )
 
 // Promise is the values that a plan has passed on, each under what a message calls it. It stays small, whatever their size.

@@ -7,9 +7,9 @@ import (
 	"strings"
 
 	"github.com/kubestatus/kubestatus/external/internal/address"
-	"github.com/kubestatus/kubestatus/external/internal/phrase"
-	"github.com/kubestatus/kubestatus/external/protocol"
 	"github.com/kubestatus/kubestatus/internal/kinds"
+	"github.com/kubestatus/kubestatus/internal/phrase"
+	"github.com/kubestatus/kubestatus/internal/protocol"
 )
 
 // Revision is all that is known of Helm's own record of a release, whose Secret also holds the chart's values.

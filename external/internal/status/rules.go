@@ -8,9 +8,9 @@ import (
 	"slices"
 
 	"github.com/kubestatus/kubestatus/external/internal/address"
-	"github.com/kubestatus/kubestatus/external/internal/fieldpath"
-	"github.com/kubestatus/kubestatus/external/protocol"
+	"github.com/kubestatus/kubestatus/internal/fieldpath"
 	"github.com/kubestatus/kubestatus/internal/kinds"
+	"github.com/kubestatus/kubestatus/internal/protocol"
 )
 
 // Rules is a query with its paths parsed.

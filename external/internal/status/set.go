@@ -7,9 +7,9 @@ import (
 	"slices"
 
 	"github.com/kubestatus/kubestatus/external/internal/address"
-	"github.com/kubestatus/kubestatus/external/internal/phrase"
-	"github.com/kubestatus/kubestatus/external/protocol"
 	"github.com/kubestatus/kubestatus/internal/kinds"
+	"github.com/kubestatus/kubestatus/internal/phrase"
+	"github.com/kubestatus/kubestatus/internal/protocol"
 )
 
 // Set is the objects that a query matches, of which there may be any number. A change to one judges only that one.

@@ -10,10 +10,10 @@ import (
 	"github.com/tidwall/gjson"
 	"pgregory.net/rapid"
 
-	"github.com/kubestatus/kubestatus/external/protocol"
 	"github.com/kubestatus/kubestatus/internal/kinds"
 	"github.com/kubestatus/kubestatus/internal/lab/labtest"
 	"github.com/kubestatus/kubestatus/internal/lab/property"
+	"github.com/kubestatus/kubestatus/internal/protocol"
 )
 
 func balancer(name, deleted string, addresses ...string) Object {

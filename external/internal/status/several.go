@@ -7,7 +7,7 @@ import (
 	"strings"
 
 	"github.com/kubestatus/kubestatus/external/internal/address"
-	"github.com/kubestatus/kubestatus/external/protocol"
+	"github.com/kubestatus/kubestatus/internal/protocol"
 )
 
 // noObjectResult is the part of a result that describes one object, for a result that is not about one.

@@ -14,9 +14,9 @@ import (
 
 	"github.com/hashicorp/go-retryablehttp"
 
-	"github.com/kubestatus/kubestatus/external/internal/phrase"
 	"github.com/kubestatus/kubestatus/external/internal/status"
-	"github.com/kubestatus/kubestatus/external/protocol"
+	"github.com/kubestatus/kubestatus/internal/phrase"
+	"github.com/kubestatus/kubestatus/internal/protocol"
 )
 
 // ErrNoRoute is a probe that this machine cannot send, which shows nothing about the address.

@@ -13,7 +13,7 @@ import (
 
 	"github.com/kubestatus/kubestatus/external/internal/address"
 	"github.com/kubestatus/kubestatus/external/internal/status"
-	"github.com/kubestatus/kubestatus/external/protocol"
+	"github.com/kubestatus/kubestatus/internal/protocol"
 )
 
 // ErrNoAnswer is a lookup that failed, and so shows nothing about the name.

@@ -7,8 +7,8 @@ import (
 
 	"github.com/miekg/dns"
 
-	"github.com/kubestatus/kubestatus/external/protocol"
 	"github.com/kubestatus/kubestatus/internal/lab/labtest"
+	"github.com/kubestatus/kubestatus/internal/protocol"
 )
 
 // serveDNS answers each "NAME TYPE" with its record's value, or with the error of that name, such as SERVFAIL.

@@ -8,7 +8,7 @@ import (
 	"time"
 
 	"github.com/kubestatus/kubestatus/external/internal/status"
-	"github.com/kubestatus/kubestatus/external/protocol"
+	"github.com/kubestatus/kubestatus/internal/protocol"
 )
 
 const (

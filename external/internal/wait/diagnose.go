@@ -5,9 +5,9 @@ import (
 	"time"
 
 	"github.com/kubestatus/kubestatus/external/internal/explain"
-	"github.com/kubestatus/kubestatus/external/internal/fieldpath"
 	"github.com/kubestatus/kubestatus/external/internal/schema"
 	"github.com/kubestatus/kubestatus/external/internal/status"
+	"github.com/kubestatus/kubestatus/internal/fieldpath"
 	"github.com/kubestatus/kubestatus/internal/kinds"
 )
 

@@ -50,7 +50,7 @@ func main() {
 
 	rule := cdktf.NewTerraformResource(stack, jsii.String("rule"), &cdktf.TerraformResourceConfig{TerraformResourceType: jsii.String("terraform_data")})
 	rule.AddOverride(jsii.String("triggers_replace"), []any{
-		files.Object("Service", "files").Ip(), shop.Object("Service", "shop").Ip(), token.SecretField("data.a"), gateway.Ip(), sources.Cidrs(),
+		files.Object("Service", "files").Ip(), shop.Object("Service", "shop").Ip(), token.SecretField("data.a"), gateway.Ip(), sources.CIDRs(),
 	})
 	app.Synth()
 }

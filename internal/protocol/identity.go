@@ -9,15 +9,14 @@ import (
 
 	"k8s.io/apimachinery/pkg/labels"
 
-	"github.com/kubestatus/kubestatus/external/internal/phrase"
 	"github.com/kubestatus/kubestatus/internal/kinds"
-	"github.com/kubestatus/kubestatus/internal/release"
+	"github.com/kubestatus/kubestatus/internal/phrase"
 )
 
 // The keys that choose the object become parts of a URL, so their characters are limited.
 
 func (v value) kind() string {
-	if v.parser.values[release.Key] != "" {
+	if v.parser.values[KeyRelease] != "" {
 		return ""
 	} else if v.text == "" {
 		v.refuse("is required, such as Service or Ingress")
@@ -66,8 +65,8 @@ func (v value) selector() string {
 
 // checkIdentity makes sure that those keys together can choose an object.
 func (p *parser) checkIdentity(q *Query) {
-	if p.values[release.KeyExcept] != "" {
-		p.refuse(release.KeyExcept, "needs release")
+	if p.values[KeyExcept] != "" {
+		p.refuse(KeyExcept, "needs release")
 	}
 	switch {
 	case q.Name != "" && q.All:
@@ -94,17 +93,14 @@ func (p *parser) checkIdentity(q *Query) {
 
 // checkRelease makes the query one for the readiness of a release's objects.
 func (p *parser) checkRelease(q *Query) {
-	q.Name = strings.ToLower(p.values[release.Key])
-	if !isName(q.Name, "-.") || len(q.Name) > release.LongestName {
-		p.refuse(release.Key, "%q is not a release's name: use up to %d letters, digits, hyphens and dots", shorten(q.Name), release.LongestName)
-	}
-	if _, err := release.ParseExceptions(p.values[release.KeyExcept]); err != nil {
-		p.refuse(release.KeyExcept, "%v", err)
+	q.Name = strings.ToLower(p.values[KeyRelease])
+	if !isName(q.Name, "-.") || len(q.Name) > LongestReleaseName {
+		p.refuse(KeyRelease, "%q is not a release's name: use up to %d letters, digits, hyphens and dots", shorten(q.Name), LongestReleaseName)
 	}
 	if q.Namespace == AllNamespaces {
 		p.refuse(KeyNamespace, "must be the one in which the release was installed")
 	}
-	fitting := append(CredentialKeys(), release.Key, release.KeyExcept, KeyNamespace, KeyTimeout, KeyMoveTimeout, KeySettle, KeyCheckGeneration)
+	fitting := append(CredentialKeys(), KeyRelease, KeyExcept, KeyNamespace, KeyTimeout, KeyMoveTimeout, KeySettle, KeyCheckGeneration)
 	if q.Ready {
 		fitting = append(fitting, KeyReady)
 	}

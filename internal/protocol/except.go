@@ -1,5 +1,4 @@
-// Package release has the query keys that ask for a whole Helm release, for the program and the constructs.
-package release
+package protocol
 
 import (
 	"fmt"
@@ -7,41 +6,7 @@ import (
 	"strings"
 
 	"github.com/kubestatus/kubestatus/internal/kinds"
-	"github.com/kubestatus/kubestatus/internal/spelling"
 )
-
-// The keys, which take the place of kind and name.
-const (
-	Key       = "release"
-	KeyExcept = "except"
-)
-
-// LongestName is Helm's limit.
-const LongestName = 53
-
-// Query is what a wait for a release asks besides the usual keys.
-type Query struct {
-	Except Exceptions
-}
-
-// QueryOf takes values that protocol.Parse has checked, and returns nil unless they are about a release.
-func QueryOf(values map[string]string) *Query {
-	var query Query
-	isRelease := false
-	for typed, value := range values {
-		switch value = strings.TrimFunc(value, spelling.IsBlank); {
-		case value == "":
-		case spelling.Fold(typed) == Key:
-			isRelease = true
-		case spelling.Fold(typed) == KeyExcept:
-			query.Except, _ = ParseExceptions(value)
-		}
-	}
-	if !isRelease {
-		return nil
-	}
-	return &query
-}
 
 // Exceptions are the objects that a release's wait passes over.
 type Exceptions []exception
@@ -71,4 +36,12 @@ func (all Exceptions) Cover(kind kinds.Kind, name string) bool {
 	return slices.ContainsFunc(all, func(e exception) bool {
 		return kind.IsMeantBy(e.kind) && (e.name == "" || strings.EqualFold(e.name, name))
 	})
+}
+
+func (v value) exceptions() Exceptions {
+	except, err := ParseExceptions(v.text)
+	if err != nil {
+		v.refuse("%v", err)
+	}
+	return except
 }

@@ -8,7 +8,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/kubestatus/kubestatus/external/internal/fieldpath"
+	"github.com/kubestatus/kubestatus/internal/fieldpath"
 )
 
 func (p *parser) fields() []Field {

@@ -2,8 +2,6 @@ package protocol
 
 import (
 	"time"
-
-	"github.com/kubestatus/kubestatus/internal/release"
 )
 
 // Query keys that say which object to read and what to wait for.
@@ -16,6 +14,8 @@ const (
 	KeyAll             = "all"
 	KeyMinCount        = "min_count"
 	KeyAbsent          = "absent"
+	KeyRelease         = "release"
+	KeyExcept          = "except"
 	KeyMinAddresses    = "min_addresses"
 	KeyAddress         = "address"
 	KeyAddressPath     = "address_path"
@@ -75,6 +75,7 @@ type Query struct {
 	All      bool
 	MinCount int
 	Absent   bool
+	Except   Exceptions
 
 	// Addresses must all be there. It is empty when the default, which depends on the kind, applies.
 	Addresses    []Address
@@ -129,8 +130,11 @@ var keyTable = []Key{
 		Name: KeyAbsent, Type: TypeBool, Help: "Wait until no such object exists",
 		read: func(q *Query, v value) { q.Absent = v.boolean() },
 	},
-	{Name: release.Key, Help: "Wait until every object of the Helm release of this `name` is ready, in place of one object"},
-	{Name: release.KeyExcept, Type: TypeList, Help: "What --release passes over, as Kind or Kind/name"},
+	{Name: KeyRelease, Help: "Wait until every object of the Helm release of this `name` is ready, in place of one object"},
+	{
+		Name: KeyExcept, Type: TypeList, Help: "What --release passes over, as Kind or Kind/name",
+		read: func(q *Query, v value) { q.Except = v.exceptions() },
+	},
 	{
 		Name: KeyAddress, Type: TypeList, Choices: words(Addresses()), Help: "Addresses to wait for",
 		read: func(q *Query, v value) { q.Addresses = v.addresses() },

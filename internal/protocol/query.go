@@ -37,6 +37,9 @@ const (
 	MaxResultBytes = 16 << 20
 )
 
+// LongestReleaseName is Helm's limit.
+const LongestReleaseName = 53
+
 // AllNamespaces is the namespace that stands for every one.
 const AllNamespaces = "*"
 

@@ -6,8 +6,6 @@ import (
 	"fmt"
 	"slices"
 	"strings"
-
-	"github.com/kubestatus/kubestatus/internal/release"
 )
 
 // Parse checks a query. Its error joins one *Error for each problem.
@@ -27,7 +25,7 @@ func Parse(values map[string]string) (*Query, error) {
 	if q.All {
 		q.MinCount = max(q.MinCount, 1)
 	}
-	if p.values[release.Key] != "" {
+	if p.values[KeyRelease] != "" {
 		p.checkRelease(q)
 	} else {
 		p.checkIdentity(q)
