@@ -18,7 +18,7 @@ builds:
 archives:
   - id: program
     ids: [program]
-    files: [README.md, docs/*.md, modules]
+    files: [README.md, CHANGELOG.md, docs/*.md, modules]
     format_overrides:
       - goos: windows
         formats: [zip]

@@ -8,7 +8,6 @@ import (
 
 	"github.com/kubestatus/kubestatus/constructs/internal/check"
 	"github.com/kubestatus/kubestatus/constructs/internal/synth"
-	"github.com/kubestatus/kubestatus/internal/plan"
 	"github.com/kubestatus/kubestatus/internal/protocol"
 )
 
@@ -115,7 +114,7 @@ func (s *Status) Field(path string) *string { return s.field("Field()", path) }
 // Secret's data the value is decoded. Terraform's state still holds it.
 func (s *Status) SecretField(path string) *string {
 	encoded := s.fieldOf(use{accessor: "SecretField()", secret: true}, path)
-	return cdktf.Token_AsString(cdktf.Fn_Sensitive(cdktf.Fn_Textdecodebase64(encoded, new(plan.SecretEncoding))), nil)
+	return cdktf.Token_AsString(cdktf.Fn_Sensitive(cdktf.Fn_Textdecodebase64(encoded, new(protocol.SecretEncoding))), nil)
 }
 
 // ListField waits for a list at the path. A single value, such as a filter's one match, becomes a list of one.

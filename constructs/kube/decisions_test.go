@@ -25,14 +25,11 @@ func TestWaitIsAboutTheObjectAsItIsSent(t *testing.T) {
 	namespace.Resource().AddOverride(new("manifest.metadata.name"), new("staging"))
 	labtest.Equal(t, "Namespace()", *web.Namespace(), "staging")
 	output := synthtest.JSON(stack)
-	for _, path := range []string{"data.external.web_peek_*.query", "data.external.web_read_*.query", "resource.terraform_data.web_gate_*.provisioner"} {
-		labtest.Contains(t, output.Get(path).String(), "{namespace = try(kubernetes_manifest.web.manifest.metadata.namespace, null)}")
-	}
-	labtest.Equal(t, "the namespace that is hashed", queryOf(stack).Get("namespace").Str, "default")
+	labtest.Equal(t, "the namespace that is asked about", queryOf(stack).Get("namespace").Str, "staging")
 	labtest.Contains(t, output.Get("resource.kubernetes_manifest.web.depends_on").Raw, "kubernetes_manifest.ns")
 
 	web.Resource().AddOverride(new("manifest.metadata"), "${local.metadata}")
-	labtest.Contains(t, synthtest.JSON(stack).Get("data.external.web_peek_*.query").Str, "name = try(", "namespace = try(")
+	labtest.Contains(t, queryOf(stack).Raw, "try(kubernetes_manifest.web.manifest.metadata.name,", "try(kubernetes_manifest.web.manifest.metadata.namespace,")
 	web.Resource().AddOverride(new("manifest.kind"), "ConfigMap")
 	labtest.Contains(t, synthtest.Problems(stack), "test/web: Ip(): no ConfigMap has an address")
 }

@@ -3,10 +3,8 @@ package kube_test
 import (
 	"os"
 	"path/filepath"
-	"reflect"
 	"runtime"
 	"slices"
-	"strings"
 	"testing"
 	"time"
 
@@ -84,15 +82,11 @@ func TestAccessorAfterSynthIsAnError(t *testing.T) {
 	labtest.Contains(t, synthtest.Failure(func() { m.Field("status.x") }), "test/web: Field() was called after")
 }
 
-func TestOnlyTheBlockThatWaitsSettles(t *testing.T) {
-	for _, noProvisioner := range []bool{false, true} {
-		stack := synthtest.NewStack()
-		newService(stack, kube.Wait{Settle: time.Second, Probe: "tcp://{address}:80", NoProvisioner: noProvisioner})
-		output := synthtest.JSON(stack)
-		labtest.Equal(t, "the read leaves settle out", strings.Contains(output.Get("data.external.web_read_*.query").Str, `key != "settle"`), !noProvisioner)
-		labtest.Equal(t, "a provisioner", output.Get("resource.terraform_data.web_gate_*.provisioner").Exists(), !noProvisioner)
-		labtest.Equal(t, "address", queryOf(stack).Get("address").Str, "any")
-	}
+func TestWaitsSettingsReachTheModule(t *testing.T) {
+	stack := synthtest.NewStack()
+	newService(stack, kube.Wait{Probe: "tcp://{address}:80", NoProvisioner: true, SkipMoveHold: true, AllowUnknown: true})
+	labtest.Equal(t, "provisioner", synthtest.JSON(stack).Get("module.web_wait_*.provisioner").Raw, "false")
+	labtest.Equal(t, "the query", queryOf(stack).Get("[address,move_timeout,allow_unknown]").Raw, `["any","0s","true"]`)
 }
 
 func TestAnotherStackIsGivenOnlyTheValueThatItUses(t *testing.T) {
@@ -102,15 +96,6 @@ func TestAnotherStackIsGivenOnlyTheValueThatItUses(t *testing.T) {
 	stack.PrepareStack()
 	other.PrepareStack()
 	labtest.Equal(t, "what is exported", labtest.Strings(synthtest.JSON(stack).Get("output.@values.#.value")), []string{"${local.web_wait-result_8020D0E6.ip}"})
-}
-
-func TestDependingOnAWaitWithNoProvisionerStillDefersThePeek(t *testing.T) {
-	stack := synthtest.NewStack()
-	first := newService(stack, kube.Wait{NoProvisioner: true})
-	kube.NewStatus(stack, "next", &kube.StatusProps{
-		Cluster: kube.NewCluster(stack, "own", nil), Kind: "svc", Name: "next", DependsOn: []cdktf.ITerraformDependable{first},
-	})
-	labtest.Contains(t, synthtest.JSON(stack).Get("data.external.next_peek_*.depends_on").Raw, `"data.external.web_read_`, `"terraform_data.web_gate_`)
 }
 
 func TestEveryMistakeIsReportedInOneRun(t *testing.T) {
@@ -208,7 +193,7 @@ func TestProgramIsBuiltIntoEachStackThatNeedsOne(t *testing.T) {
 	for name, c := range cases {
 		stack := cdktf.NewTerraformStack(app, &name)
 		kube.NewStatus(stack, "web", &kube.StatusProps{Cluster: kube.NewCluster(stack, "cluster", &c.props), Kind: "svc", Name: "web"})
-		labtest.Equal(t, name, synthtest.JSON(stack).Get("data.external.web_read_*.program.0").Str, c.run)
+		labtest.Equal(t, name, synthtest.JSON(stack).Get("module.web_wait_*.program").Str, c.run)
 	}
 	files := func(stack string) (names []string) {
 		entries, _ := os.ReadDir(filepath.Join(out, "stacks", stack))
@@ -220,7 +205,7 @@ func TestProgramIsBuiltIntoEachStackThatNeedsOne(t *testing.T) {
 	labtest.Equal(t, "files after Testing_Synth", files("built"), nil)
 	app.Synth()
 	for name, c := range cases {
-		labtest.Equal(t, name, files(name), c.files)
+		labtest.Equal(t, name, files(name), append(c.files, "kubestatus-wait"))
 	}
 }
 
@@ -252,11 +237,4 @@ func TestNameAndNamespace(t *testing.T) {
 	labtest.Contains(t, synthtest.JSON(stack).Get("locals.all|@ugly").Raw, `["web","default","a","b","${local.found_wait-result_`, `.name}","${local.found_`, `.namespace}"]`)
 	kube.NewStatus(stack, "nodes", &kube.StatusProps{Cluster: cluster, Kind: "Node", Wait: kube.Wait{All: true}}).Name()
 	labtest.Contains(t, synthtest.Problems(stack), "test/nodes: Name(): has no single value")
-}
-
-// "go doc" shows no fields of an alias, so its comment lists them.
-func TestExecsCommentHasEachField(t *testing.T) {
-	for field := range reflect.TypeFor[kube.Exec]().Fields() {
-		labtest.Contains(t, labtest.ReadFile(t, "constructs/kube/cluster.go"), "// "+field.Name+" "+field.Type.String()+" //")
-	}
 }

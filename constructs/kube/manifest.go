@@ -113,7 +113,7 @@ func (p ManifestProps) object() (object manifest.Object, err error) {
 func (m *Manifest) create(object manifest.Object, props ManifestProps) {
 	warnOfBareNumbers(m.owner, props.Wait)
 	m.addResource(object, props)
-	m.declareBlocks()
+	m.declareModule()
 }
 
 // addResource records the wait too, but gives it no blocks.

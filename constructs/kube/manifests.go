@@ -158,7 +158,7 @@ func (m *Manifests) newObject(id string, object manifest.Object, options ObjectO
 		ComputedFields: options.ComputedFields, SeeDrift: options.SeeDrift, Force: m.props.Force, Adopt: m.props.Adopt,
 	})
 	if wait.Ready && !object.IsReadyAtOnce() {
-		own.declareBlocks()
+		own.declareModule()
 	}
 	return own
 }
@@ -175,7 +175,7 @@ func (m *Manifests) write(out *synth.Output) {
 	tiers := map[kinds.Tier][]*block.Block{}
 	for _, own := range m.sorted() {
 		resource, tier := own.managed.resource, own.managed.object.Kind().Tier()
-		if m.done.Follow(out, own.lastBlocks()...); m.created != nil {
+		if m.done.Follow(out, own.lastBlock()); m.created != nil {
 			m.created.Follow(out, resource.Block)
 		}
 		if resource.IsWritten(out) {

@@ -41,7 +41,7 @@ func TestManifestsHaveAddressesThatIgnoreOrder(t *testing.T) {
 	output := synthtest.JSON(forward)
 	labtest.Equal(t, "the output", synthtest.JSON(backward).Raw, output.Raw)
 	// These are in users' state.
-	labtest.Promised(t, "testdata/addresses.txt", labtest.Strings(output.Get("resource.[kubernetes_manifest.@keys,terraform_data.@keys].@flatten")))
+	labtest.Promised(t, "testdata/addresses.txt", labtest.Strings(output.Get("resource.kubernetes_manifest.@keys")))
 }
 
 func TestManifestsWaitOnlyForWhatIsUsedAndAfterAllObjects(t *testing.T) {
@@ -52,12 +52,12 @@ func TestManifestsWaitOnlyForWhatIsUsedAndAfterAllObjects(t *testing.T) {
 	web.Ip()
 	web.Hostname()
 	output := synthtest.JSON(stack)
-	labtest.Equal(t, "a peek and a read", output.Get("data.external.@keys.#").Int(), 2)
+	labtest.Equal(t, "waits", output.Get("module.@keys.#").Int(), 1)
 	dependsOn := func(id string) string { return output.Get("resource.terraform_data." + id + ".depends_on").Raw }
-	labtest.Contains(t, dependsOn("*_gate_*"), "terraform_data.app_created_")
+	labtest.Contains(t, output.Get("module.*.query").Str, "terraform_data.app_created_")
 	labtest.Equal(t, "objects before the waits", strings.Count(dependsOn("app_created_*"), "kubernetes_manifest."), len(shopDocuments))
-	labtest.Contains(t, dependsOn("app_done_*"), "terraform_data.app_Service_admin_web_gate_", "kubernetes_manifest.app_ConfigMap_")
-	labtest.Contains(t, dependsOn("user"), "terraform_data.app_done_", "terraform_data.app_Service_admin_web_gate_", "kubernetes_manifest.app_ConfigMap_")
+	labtest.Contains(t, dependsOn("app_done_*"), "module.app_Service_admin_web_wait_", "kubernetes_manifest.app_ConfigMap_")
+	labtest.Contains(t, dependsOn("user"), "terraform_data.app_done_", "module.app_Service_admin_web_wait_", "kubernetes_manifest.app_ConfigMap_")
 	labtest.Contains(t, output.Get("resource.kubernetes_manifest.app_ConfigMap_*.depends_on").Raw, "kubernetes_manifest.app_Namespace_shop_")
 	labtest.Contains(t, synthtest.Failure(func() { settings.StatusJSON() }), "was called after the stack was synthesized")
 }
@@ -146,7 +146,7 @@ func TestOptionsAndMoves(t *testing.T) {
 	labtest.Equal(t, "a Widget's computed fields", moved.Get("resource.kubernetes_manifest.*Widget*.computed_fields.2").Str, "spec")
 
 	output := build(top, "shop", kube.ManifestsProps{Options: map[string]kube.ObjectOptions{"widget": {NoWait: true}, "Widget/default/a": {SeeDrift: true}}})
-	labtest.Equal(t, "the Service's peek and read", output.Get("data.external.@keys.#").Int(), 2)
+	labtest.Equal(t, "the Service's wait", output.Get("module.@keys.#").Int(), 1)
 	labtest.Equal(t, "a Widget's attributes", labtest.Strings(output.Get("resource.kubernetes_manifest.*Widget*.@keys")), []string{"depends_on", "manifest", "provider"})
 }
 

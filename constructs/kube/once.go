@@ -77,3 +77,13 @@ func (o *Once) Fqn() *string { return block.StandsFor(func() *block.Block { retu
 
 // ToString returns the construct's path.
 func (o *Once) ToString() *string { return o.Node().Path() }
+
+// provisioner returns the attributes of a resource that waits for a query while it is created.
+func (c *Cluster) provisioner(query tf.Expr) map[string]any {
+	return map[string]any{"provisioner": []any{map[string]any{"local-exec": map[string]any{
+		"interpreter": []string{c.program},
+		"command":     "gate",
+		// A sensitive value here would hide the progress, and Terraform never prints the environment.
+		"environment": map[string]any{protocol.EnvQuery: tf.Exprf("nonsensitive(sensitive(jsonencode(%s)))", query)},
+	}}}}
+}

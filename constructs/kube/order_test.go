@@ -34,8 +34,8 @@ func TestAddDependencyOrdersWithoutDeferringThePeek(t *testing.T) {
 	kube.NewStatus(stack, "next", &kube.StatusProps{Cluster: kube.NewCluster(stack, "own", nil), Kind: "svc", Name: "next"}).Node().AddDependency(web)
 	output := synthtest.JSON(stack)
 	labtest.Contains(t, output.Get("resource.kubernetes_manifest.web.depends_on").Raw, `"terraform_data.controller"`)
-	labtest.Contains(t, output.Get("resource.terraform_data.next_gate_*.depends_on").Raw, `"terraform_data.web_gate_`)
-	labtest.Equal(t, "what the peeks depend on", output.Get("data.external.[web_peek_*.depends_on,next_peek_*.depends_on]").Raw, "[]")
+	labtest.Contains(t, output.Get("module.next_wait_*.after").Raw, `"${module.web_wait_`)
+	labtest.Equal(t, "what the modules depend on", output.Get("module.[web_wait_*.depends_on,next_wait_*.depends_on]").Raw, "[]")
 }
 
 func TestDependenciesAcrossStacksOrderTheStacks(t *testing.T) {

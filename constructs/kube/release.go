@@ -17,7 +17,6 @@ import (
 	"github.com/kubestatus/kubestatus/constructs/internal/synth"
 	"github.com/kubestatus/kubestatus/constructs/internal/tf"
 	"github.com/kubestatus/kubestatus/internal/kinds"
-	"github.com/kubestatus/kubestatus/internal/plan"
 	"github.com/kubestatus/kubestatus/internal/protocol"
 )
 
@@ -147,7 +146,7 @@ func (r *Release) addHelmRelease(id, name string, attributes map[string]any, aft
 	return resource
 }
 
-// findMoving notes the moving annotations anywhere in a value. Their list cannot grow, since waits hash what is found.
+// findMoving notes the moving annotations anywhere in a value.
 func (r *Release) findMoving(path string, value any, annotations []string) {
 	switch value := value.(type) {
 	case map[string]any:
@@ -181,7 +180,7 @@ func (r *Release) Object(kind, name string) *Status {
 	if i := findObject(r, r.objects, kind, name, r.isWhole); i >= 0 {
 		object := r.objects[i]
 		props.Kind, props.APIVersion, props.Namespace = object.Text("kind"), object.Text("apiVersion"), object.Text("metadata", "namespace")
-		for _, field := range plan.KnownMoves().SpecFields {
+		for _, field := range protocol.MovingSpecFields {
 			moving[field] = tf.Member(map[string]any(object), "spec", field)
 		}
 	}
@@ -193,7 +192,7 @@ func (r *Release) Object(kind, name string) *Status {
 		s.attach(s, r, id)
 		props.After, props.Wait.Ready, props.Wait.Triggers = []cdktf.ITerraformDependable{r.resource}, false, []any{r.props.Wait.Triggers, moving}
 		s.record(props)
-		s.declareBlocks()
+		s.declareModule()
 		r.waits[id] = s
 	}
 	return r.waits[id]

@@ -22,7 +22,6 @@ import (
 	"github.com/kubestatus/kubestatus/constructs/internal/manifest"
 	"github.com/kubestatus/kubestatus/constructs/internal/synth"
 	"github.com/kubestatus/kubestatus/constructs/internal/tf"
-	"github.com/kubestatus/kubestatus/internal/plan"
 	"github.com/kubestatus/kubestatus/internal/protocol"
 )
 
@@ -137,7 +136,7 @@ func (r *Release) values() tf.Expr {
 	if len(values) == 0 {
 		return ""
 	}
-	r.findMoving("", map[string]any(values), plan.KnownMoves().Annotations)
+	r.findMoving("", map[string]any(values), protocol.MovingAnnotations())
 	return tf.Exprf("yamlencode(%s)", block.NewLocal(r, "values", map[string]any(values)).Ref)
 }
 

@@ -4,9 +4,7 @@ import (
 	"crypto/sha256"
 	"embed"
 	"fmt"
-	"io/fs"
 	"maps"
-	"os"
 	"strconv"
 
 	"github.com/hashicorp/terraform-cdk-go/cdktf"
@@ -16,7 +14,7 @@ import (
 	"github.com/kubestatus/kubestatus/constructs/internal/manifest"
 	"github.com/kubestatus/kubestatus/constructs/internal/synth"
 	"github.com/kubestatus/kubestatus/constructs/internal/tf"
-	"github.com/kubestatus/kubestatus/internal/plan"
+	"github.com/kubestatus/kubestatus/internal/protocol"
 )
 
 // filesChart is the one chart that all files go through. A change to what it renders needs a new version.
@@ -33,7 +31,7 @@ func (r *Release) addFiles() (except []string) {
 	found, err := readObjects(p.Files, p.YAML, p.Namespace, p.ClusterScoped)
 	synth.Report(r, err)
 	r.isWhole = err == nil
-	options, origins, annotations := optionsOf(r, p.Options, found, r.isWhole), origins{}, plan.KnownMoves().Annotations
+	options, origins, annotations := optionsOf(r, p.Options, found, r.isWhole), origins{}, protocol.MovingAnnotations()
 	definitions, namespace, rest := map[string]manifest.Object{}, map[string]manifest.Object{}, map[string]manifest.Object{}
 	for i, each := range found {
 		id := idOf(r, each.Object)
@@ -104,7 +102,8 @@ func (r *Release) addObjects(id, suffix string, objects map[string]manifest.Obje
 	if len(secrets) > 0 {
 		attributes["set_sensitive"] = sensitiveSettings(block.NewLocal(r, id+"-secrets", secrets).Ref, "value.isText ? base64encode(value.content) : value.content")
 	}
-	maps.Copy(attributes, map[string]any{"chart": "./" + r.provideFilesChart(), "version": "1.0.0", "values": tf.Exprf("[for entry in values(%s) : yamlencode(entry)]", entries)})
+	synth.StackOf(r).AddFolder("kubestatus-chart", filesChart, "chart")
+	maps.Copy(attributes, map[string]any{"chart": "./kubestatus-chart", "version": "1.0.0", "values": tf.Exprf("[for entry in values(%s) : yamlencode(entry)]", entries)})
 	return r.addHelmRelease(id, r.props.Name+suffix, attributes, after...)
 }
 
@@ -124,16 +123,4 @@ func (r *Release) takeSecrets(key string, secret manifest.Object, secrets map[st
 	delete(secret, "stringData")
 	secret["data"] = map[string]any{}
 	return names
-}
-
-// provideFilesChart has the synth write the chart into the stack's folder, and returns its path there.
-func (r *Release) provideFilesChart() string {
-	// Walking what is embedded cannot fail.
-	_ = fs.WalkDir(filesChart, "chart", func(name string, _ fs.DirEntry, _ error) error {
-		if content, err := filesChart.ReadFile(name); err == nil {
-			synth.StackOf(r).AddFile("kubestatus-"+name, func(path string) error { return os.WriteFile(path, content, 0o644) })
-		}
-		return nil
-	})
-	return "kubestatus-chart"
 }

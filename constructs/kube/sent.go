@@ -4,61 +4,43 @@ import (
 	"fmt"
 	"slices"
 
-	"github.com/kubestatus/kubestatus/constructs/internal/block"
 	"github.com/kubestatus/kubestatus/constructs/internal/manifest"
 	"github.com/kubestatus/kubestatus/constructs/internal/synth"
 	"github.com/kubestatus/kubestatus/constructs/internal/tf"
 	"github.com/kubestatus/kubestatus/internal/protocol"
 )
 
-// sentObject is a managedObject as one step of the synth has written it.
-type sentObject struct {
-	*managedObject
-	block *block.Block
-	// asGiven names the manifest before it was completed, and asHashed before its derived defaults were added.
-	asGiven, asHashed tf.Expr
-	// overridden has each key of its identity that an override has changed.
-	overridden map[string]string
-}
-
 // write completes the manifest only now, since an override of the resource may change what it needs.
-func (o *managedObject) write(out *synth.Output, hasWait bool) *sentObject {
+func (o *managedObject) write(out *synth.Output) {
 	b := o.resource.Block
-	sent := &sentObject{o, b, b.Address() + ".manifest", b.Address() + ".manifest", map[string]string{}}
-	for key := range identityPaths {
-		if text, overridden := o.identity(key); overridden {
-			sent.overridden[key] = text
-		}
-	}
 	if !o.resource.IsWritten(out) {
-		return sent
+		return
 	}
 	attributes := o.resource.Given().(map[string]any)
-	sent.complete(out, attributes, hasWait)
+	o.complete(out, attributes)
 	o.resource.Put(out, attributes)
 	o.cluster.followNamespace(out, b, o.spelling(protocol.KeyNamespace))
 	if o.existing != nil {
-		sent.writeAdoption(out)
+		o.writeAdoption(out)
 	}
 	if o.version != nil {
 		given, _ := o.resource.Given("manifest").(map[string]any)
-		o.version.Write(out, map[string]any{"input": tf.Exprf("sha256(jsonencode(%s))", sent.local(out, "version", manifest.Object(given).JobVersion()))})
+		o.version.Write(out, map[string]any{"input": tf.Exprf("sha256(jsonencode(%s))", o.local(out, "version", manifest.Object(given).JobVersion()))})
 		synth.Append(tf.Child(out.Block(b.Address()), "lifecycle"), "replace_triggered_by", string(o.version.Address()))
 	}
-	return sent
 }
 
-func (o *sentObject) localName(suffix string) tf.Expr {
-	return tf.Exprf("local.%s_%s", o.block.Name(), suffix)
+func (o *managedObject) localName(suffix string) tf.Expr {
+	return tf.Exprf("local.%s_%s", o.resource.Block.Name(), suffix)
 }
 
-func (o *sentObject) local(out *synth.Output, suffix string, encoded any) tf.Expr {
+func (o *managedObject) local(out *synth.Output, suffix string, encoded any) tf.Expr {
 	out.Local(o.localName(suffix), encoded)
 	return o.localName(suffix)
 }
 
 // complete does nothing where an override has made the manifest, or computed_fields, an expression.
-func (o *sentObject) complete(out *synth.Output, attributes map[string]any, hasWait bool) {
+func (o *managedObject) complete(out *synth.Output, attributes map[string]any) {
 	members, isObject := attributes["manifest"].(map[string]any)
 	computed, isList := attributes["computed_fields"].([]any)
 	if !isObject || !isList && attributes["computed_fields"] != nil {
@@ -68,13 +50,9 @@ func (o *sentObject) complete(out *synth.Output, attributes map[string]any, hasW
 	if isList {
 		paths = mapped(computed, func(path any) string { return fmt.Sprint(path) })
 	}
-	completion := object.Complete(paths, o.localName("as-given"))
-	completed := tf.Copy(members)
-	if object.Derive(completion, o.circumstances) && hasWait {
-		o.asHashed = o.local(out, "as-hashed", completed)
-	}
-	if completion.ReadsGiven || completion.Changed && hasWait {
-		o.asGiven = o.local(out, "as-given", o.resource.Given("manifest"))
+	completion := object.Complete(paths, o.localName("as-given"), o.circumstances)
+	if completion.ReadsGiven {
+		o.local(out, "as-given", o.resource.Given("manifest"))
 	}
 	if len(completion.Computed) > 0 {
 		attributes["computed_fields"] = slices.Concat(paths, completion.Computed)
@@ -82,7 +60,7 @@ func (o *sentObject) complete(out *synth.Output, attributes map[string]any, hasW
 }
 
 // writeAdoption looks for the object first, since a plain import fails if there is none.
-func (o *sentObject) writeAdoption(out *synth.Output) {
+func (o *managedObject) writeAdoption(out *synth.Output) {
 	identity := map[string]any{}
 	for key, path := range identityPaths {
 		identity[key] = o.resource.Given(append([]string{"manifest"}, path...)...)
@@ -93,6 +71,6 @@ func (o *sentObject) writeAdoption(out *synth.Output) {
 		"api_version": own + ".api_version", "kind": own + ".kind", "namespace": tf.Exprf(`lookup(%s, "namespace", null)`, own),
 		"field_selector": tf.Exprf(`format("metadata.name=%%s", %s.name)`, own),
 	})
-	o.block.Import(out, tf.Exprf("length(%s.objects) > 0", o.existing.Address()),
+	o.resource.Block.Import(out, tf.Exprf("length(%s.objects) > 0", o.existing.Address()),
 		tf.Exprf(`join(",", [for key, value in %s : format("%%s=%%s", replace(key, "api_version", "apiVersion"), value)])`, own))
 }

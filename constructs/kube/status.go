@@ -1,7 +1,6 @@
 package kube
 
 import (
-	"maps"
 	"slices"
 
 	"github.com/aws/constructs-go/constructs/v10"
@@ -10,6 +9,7 @@ import (
 
 	"github.com/kubestatus/kubestatus/constructs/internal/block"
 	"github.com/kubestatus/kubestatus/constructs/internal/check"
+	"github.com/kubestatus/kubestatus/constructs/internal/manifest"
 	"github.com/kubestatus/kubestatus/constructs/internal/synth"
 )
 
@@ -28,7 +28,7 @@ type StatusProps struct {
 	// After is whatever creates the object, such as a Helm release. The wait comes after it, and checks the
 	// object again after each change to it.
 	After []cdktf.ITerraformDependable
-	// DependsOn is like After, but any change to one of these makes every value unknown in that plan.
+	// DependsOn is the same as After.
 	DependsOn []cdktf.ITerraformDependable
 }
 
@@ -50,8 +50,8 @@ type Status struct {
 	managed *managedObject
 	app     *Manifests
 
-	// blocks is nil while an object of a Manifests needs no wait.
-	blocks      *blocks
+	// module is nil while an object of a Manifests needs no wait.
+	module      *waitModule
 	synthesized bool
 }
 
@@ -61,7 +61,7 @@ func NewStatus(scope constructs.Construct, id string, props *StatusProps) *Statu
 	s.attach(s, scope, id)
 	warnOfBareNumbers(s, p.Wait)
 	s.record(p)
-	s.declareBlocks()
+	s.declareModule()
 	return s
 }
 
@@ -95,18 +95,18 @@ func withoutNils(owner constructs.Construct, prop string, dependsOn []cdktf.ITer
 // write is all that is decided about an object and its wait.
 func (s *Status) write(out *synth.Output) {
 	s.synthesized = s.synthesized || out.IsFinal
-	var sent *sentObject
-	if s.managed != nil {
-		sent = s.managed.write(out, s.blocks != nil)
-	}
 	asked := s.asked()
-	checked := asked.clone()
-	if sent != nil {
-		maps.Copy(checked.values, sent.overridden)
+	if s.managed != nil {
+		s.managed.write(out)
+		for key := range identityPaths {
+			if text, overridden := s.managed.identity(key); overridden {
+				asked.values[key] = text
+			}
+		}
 	}
-	s.checkUses(checked)
-	if s.blocks != nil {
-		s.blocks.write(out, asked, sent)
+	s.checkUses(asked)
+	if s.module != nil {
+		s.writeModule(out, asked)
 	}
 }
 
@@ -114,14 +114,23 @@ func (s *Status) write(out *synth.Output) {
 func (s *Status) ToString() *string { return s.Node().Path() }
 
 // Fqn lets the construct stand in DependsOn, where it means "after the wait has held".
-func (s *Status) Fqn() *string {
-	return block.StandsFor(func() *block.Block { return s.lastBlocks()[0] })
+func (s *Status) Fqn() *string { return block.StandsFor(s.lastBlock) }
+
+// lastBlock ends when the wait has held.
+func (s *Status) lastBlock() *block.Block {
+	if s.module == nil {
+		return s.managed.resource.Block
+	}
+	return s.module.Block
 }
 
-// lastBlocks end when the wait has held. The first is a resource.
-func (s *Status) lastBlocks() []*block.Block {
-	if s.blocks == nil {
-		return []*block.Block{s.managed.resource.Block}
+func triggersOf(owner constructs.Construct, wait Wait) map[string]any {
+	if check.IsNil(wait.Triggers) {
+		return nil
 	}
-	return []*block.Block{s.blocks.gate, s.blocks.read}
+	wrapped, err := manifest.FromValue(map[string]any{"value": wait.Triggers})
+	if err != nil {
+		synth.Refuse(owner, "Wait.Triggers", "%v", err)
+	}
+	return wrapped
 }

@@ -33,7 +33,7 @@ func (s *Status) ask(u use) {
 	if !slices.Contains(s.uses, u) {
 		s.uses = append(s.uses, u)
 	}
-	if s.synthesized && (s.blocks == nil || !maps.Equal(before.values, s.asked().values)) {
+	if s.synthesized && (s.module == nil || !maps.Equal(before.values, s.asked().values)) {
 		panic(synth.PathOf(s.owner) + ": " + u.accessor + " was called after the stack was synthesized, so the wait cannot ask for its value; " +
 			"call it while the app is being built, not from a later stack's Aspect")
 	}
@@ -42,11 +42,11 @@ func (s *Status) ask(u use) {
 // result records a use, and returns a token for that key of the result.
 func (s *Status) result(u use, key string) *string {
 	s.ask(u)
-	s.declareBlocks()
-	return s.blocks.values.Member(key)
+	s.declareModule()
+	return s.module.values.Member(key)
 }
 
-// asked returns the props' query with what the accessors add. Gates in users' state have hashed it.
+// asked returns the props' query with what the accessors add.
 func (s *Status) asked() query {
 	q := s.given.clone()
 	var addresses []string

@@ -51,6 +51,10 @@ type Wait struct {
 	// SkipMoveHold is a MoveTimeout of zero.
 	SkipMoveHold bool
 
+	// AllowUnknown lets a plan go on, with unknown values, when a value that was passed on has gone. Terraform then
+	// destroys whatever an unknown value replaces.
+	AllowUnknown bool
+
 	// NoProvisioner is for where provisioners are forbidden. The wait then shows no progress.
 	NoProvisioner bool
 }

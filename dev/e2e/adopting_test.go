@@ -11,10 +11,7 @@ import (
 
 const ruleOnAWait = `
 variable "namespace" {}
-variable "fields" {
-  type    = map(string)
-  default = {}
-}
+variable "allow_unknown" { default = null }
 variable "after" { default = null }
 module "web" {
   source    = "MODULE"
@@ -22,7 +19,7 @@ module "web" {
   namespace = var.namespace
   name      = "web"
   address   = "ipv4"
-  fields    = var.fields
+  allow_unknown = var.allow_unknown
   after     = var.after
 }
 resource "terraform_data" "rule" {
@@ -31,41 +28,32 @@ resource "terraform_data" "rule" {
 }
 `
 
-func TestTargetAdoptsAWaitAndAddsAFieldWithoutReplacingDependents(t *testing.T) {
+func TestDependsOnOfAWrappingModuleFailsALaterPlan(t *testing.T) {
 	forEachBinary(t, func(t *testing.T, p *labtest.Project) {
 		p.Service("web", firstIP)
-		useHCL(p, strings.ReplaceAll("resource \"terraform_data\" \"rule\" {\ntriggers_replace = IP\ninput = IP\n}", "IP", `"`+firstIP+`"`))
-		p.Apply()
-		useHCL(p, ruleOnAWait)
-		p.Init()
-		for _, fields := range []string{`{}`, `{type = "spec.type"}`} {
-			p.Set("fields", fields)
-			labtest.Equal(t, "the rule in a plain plan", p.Plan()["terraform_data.rule"], "replace")
-			p.Apply("-target=module.web")
-			labtest.Equal(t, "the rule after the target", p.ApplyChanges()["terraform_data.rule"], "")
-		}
-	})
-}
-
-func TestDependsOnOfAWrappingModuleMakesValuesUnknownAndAfterDoesNot(t *testing.T) {
-	t.Parallel()
-	for order, want := range map[string]string{"depends_on": "replace", "after": ""} {
-		p := labtest.NewProject(t)
-		p.Service("web", firstIP)
 		p.Write("app/main.tf", strings.Replace(ruleOnAWait, "MODULE", filepath.Join(lab.Root(), "modules", "status"), 1))
-		useHCL(p, `
+		use := func(order string) {
+			useHCL(p, `
 variable "namespace" {}
 variable "chart" { default = 1 }
 resource "terraform_data" "chart" { input = var.chart }
 module "app" {
   source    = "./app"
   namespace = var.namespace
-  `+order+` = [terraform_data.chart]
+  `+order+`
 }`)
+		}
+		use("depends_on = [terraform_data.chart]")
 		p.Init()
 		p.Apply()
-		labtest.Equal(t, "the rule with "+order, p.Plan("-var=chart=2")["module.app.terraform_data.rule"], want)
-	}
+		p.Set("chart", "2")
+		labtest.Contains(t, p.Fails("plan"), "A depends_on", "after", "allow_unknown")
+		p.Terraform("plan", "-destroy")
+		for order, want := range map[string]string{"depends_on = [terraform_data.chart]\nallow_unknown = true": "replace", "after = terraform_data.chart": ""} {
+			use(order)
+			labtest.Equal(t, "the rule with "+order, p.Plan()["module.app.terraform_data.rule"], want)
+		}
+	})
 }
 
 func TestOverrideModuleKeepsATestFromTheCluster(t *testing.T) {

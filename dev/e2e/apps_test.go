@@ -145,7 +145,7 @@ func TestUpgradeOfAReadyAppRestartsNothing(t *testing.T) {
 	before := objects()
 
 	useApp(t, p, testApp(t, "upgrade-app", ""), "upgrade")
-	changes := p.ApplyChanges()
+	changes := p.ApplyChanges().OfUser()
 	labtest.Equal(t, "the number of changes", len(changes), 7)
 	for address, action := range changes {
 		if want := map[bool]string{true: "create", false: "update"}[strings.Contains(address, "_Job_") && strings.Contains(address, "_version_")]; action != want {

@@ -5,7 +5,6 @@ import (
 	"net/http"
 	"os"
 	"path/filepath"
-	"regexp"
 	"testing"
 	"time"
 
@@ -29,22 +28,26 @@ func rollOut(p *labtest.Project) error {
 	return err
 }
 
+func rollOutEachDeployment(p *labtest.Project) (stop func()) {
+	return p.Lab.Control(p.Name, 0, []lab.Kind{lab.Deployment}, func(lab.Kind, gjson.Result) error { return rollOut(p) })
+}
+
 func attributeOf(p *labtest.Project, resource, path string) string {
 	return p.State().Get(fmt.Sprintf(`resources.#(name==%q).instances.0.attributes.%s`, resource, path)).String()
 }
 
 func TestCheckAfterAHelmUpgrade(t *testing.T) {
-	waitCase{helm: true, everyPairing: true}.run(t, func(t *testing.T, p *labtest.Project) {
+	waitCase{helm: true}.run(t, func(t *testing.T, p *labtest.Project) {
 		addresses := make(chan string, 2)
 		addresses <- firstIP
 		addresses <- thirdIP
 		t.Cleanup(p.Lab.Control(p.Name, 0, []lab.Kind{lab.Service}, func(kind lab.Kind, _ gjson.Result) error { return p.Lab.Assign(kind, p.Name, "web", <-addresses) }))
-		t.Cleanup(p.Lab.Control(p.Name, 0, []lab.Kind{lab.Deployment}, func(lab.Kind, gjson.Result) error { return rollOut(p) }))
+		t.Cleanup(rollOutEachDeployment(p))
 		p.Apply()
 
 		p.Set("chart", "2")
 		onceWatched(t, p, lab.Deployment, func() error { return rollOut(p) })
-		labtest.Equal(t, "a harmless upgrade", p.ApplyChanges(), labtest.Changes{"helm_release.chart": "update", "terraform_data.announce": "update"})
+		labtest.Equal(t, "a harmless upgrade", p.ApplyChanges().WithoutChecks(), labtest.Changes{"helm_release.chart": "update", "terraform_data.announce": "update"})
 		labtest.Equal(t, "the generation that it waited for", p.Object(lab.Deployment, "web").Get().Get("status.observedGeneration").Int(), 2)
 
 		printed := withEnv(p, "KUBESTATUS_TIMEOUT=0").Fails("apply", "-auto-approve", "-var=chart=broken")
@@ -57,13 +60,13 @@ func TestCheckAfterAHelmUpgrade(t *testing.T) {
 		rule := attributeOf(p, "rule", "id")
 		p.Set("scheme", "internal")
 		movesOnceWatched(t, p, secondIP)
-		labtest.Contains(t, p.Fails("apply", "-auto-approve"), fmt.Sprintf("Its IPs changed from [%q] to [%q].", firstIP, secondIP), "Apply again", "put what you changed in triggers")
+		labtest.Contains(t, p.Fails("apply", "-auto-approve"), fmt.Sprintf("Its IPs changed from [%q] to [%q].", firstIP, secondIP), "Apply again", "put it in triggers")
 		labtest.Equal(t, "the rule after a move", attributeOf(p, "rule", "id"), rule)
 
 		labtest.Contains(t, p.Fails("apply", "-auto-approve", "-replace=helm_release.chart"), fmt.Sprintf("from [%q] to [%q].", secondIP, thirdIP))
 		p.Apply()
 		labtest.Equal(t, "ip", p.Output("ip").Str, thirdIP)
-	})
+	}, moduleOnTerraform, constructsOnTofu)
 }
 
 func TestTriggersHoldThoughTheObjectIsNotEditedAndAnApplyFailed(t *testing.T) {
@@ -79,7 +82,7 @@ resource "terraform_data" "chart" {
 }`)
 		p.Service("web", firstIP)
 		p.Apply()
-		labtest.Equal(t, "a new chart", p.Plan("-var=chart=2"), labtest.Changes{"terraform_data.chart": "update"})
+		labtest.Equal(t, "a new chart", p.Plan("-var=chart=2").WithoutChecks(), labtest.Changes{"terraform_data.chart": "update"})
 
 		p.Set("scheme", "internal")
 		p.Write("broken", "")
@@ -88,22 +91,15 @@ resource "terraform_data" "chart" {
 		movesOnceWatched(t, p, thirdIP)
 		labtest.Contains(t, p.Apply(), "still has its address from before the edit")
 		labtest.Equal(t, "ip", p.Output("ip").Str, thirdIP)
-	})
+	}, constructsOnTerraform)
 }
 
 func TestHoldCoversAnEditBeforeThePlanAndAnAddressAfterIt(t *testing.T) {
 	waitCase{managed: true, moveTimeout: 5 * time.Minute}.run(t, func(t *testing.T, p *labtest.Project) {
 		p.Balance(lab.Outcome{Addresses: []string{firstIP}})
 		p.Apply()
-		// The times of managedFields have whole seconds.
-		time.Sleep(time.Second)
-		// The first plan saw no Service, so a second try of its gate has only its own plan to go by.
-		service := p.Object(lab.Service, "web").Patch(`{"metadata": {"annotations": {"edited": "elsewhere"}}}`)
-		movesOnceWatched(t, p, thirdIP)
-		p.Apply("-replace=" + regexp.MustCompile(`\S*gate\S*`).FindString(p.Run(p.Binary, "state", "list")))
-		labtest.Equal(t, "ip after a second try", p.Output("ip").Str, thirdIP)
-
-		time.Sleep(time.Second)
+		nextSecond()
+		service := p.Object(lab.Service, "web")
 		p.Set("scheme", "internal")
 		p.Apply("-target=kubernetes_manifest.web")
 		movesOnceWatched(t, p, secondIP)
@@ -114,11 +110,11 @@ func TestHoldCoversAnEditBeforeThePlanAndAnAddressAfterIt(t *testing.T) {
 		p.Set("scheme", "internet-facing")
 		p.Terraform("plan", "-out=plan")
 		service.Assign(secondIP)
-		time.Sleep(time.Second)
+		nextSecond()
 		movesOnceWatched(t, p, firstIP)
 		p.Apply("plan")
 		labtest.Equal(t, "ip, when the old one came back after the plan", p.Output("ip").Str, firstIP)
-	})
+	}, moduleOnTofu)
 }
 
 func TestFinalVerdictFailsThePlanUnlessAChangeMayMendIt(t *testing.T) {
@@ -136,7 +132,7 @@ func TestFinalVerdictFailsThePlanUnlessAChangeMayMendIt(t *testing.T) {
 		twin.Delete()
 		p.Apply("plan")
 		labtest.Equal(t, "ip", p.Output("ip").Str, firstIP)
-	})
+	}, constructsOnTerraform)
 }
 
 func TestTypedResourceNeedsOneApplyForAMove(t *testing.T) {
@@ -172,7 +168,7 @@ resource "kubernetes_manifest" "settings" {
 		p.Balance(lab.Outcome{Addresses: []string{firstIP}})
 		p.InitAndKeepProviders()
 		p.Apply()
-		labtest.Equal(t, "a harmless edit, which is unknown", p.Plan("-var=tier=b"), labtest.Changes{"kubernetes_service_v1.web": "update", "terraform_data.tier": "update"})
+		labtest.Equal(t, "a harmless edit, which is unknown", p.Plan("-var=tier=b").WithoutChecks(), labtest.Changes{"kubernetes_service_v1.web": "update", "terraform_data.tier": "update"})
 		labtest.Equal(t, "the rule at a replacement", p.Plan("-replace=kubernetes_service_v1.web")["terraform_data.rule"], "replace")
 		p.Set("scheme", "internal")
 		movesOnceWatched(t, p, secondIP)
@@ -192,7 +188,7 @@ metadata: {name: web}, spec: {selector: {matchLabels: {a: b}}, template: {metada
 		app.Object("Deployment", "web").Resource().AddOverride(new("field_manager"), map[string]any{"force_conflicts": true})
 		newResource(stack, "terraform_data", "announce", map[string]any{"input": "${var.image}"}, app)
 	})
-	t.Cleanup(p.Lab.Control(p.Name, 0, []lab.Kind{lab.Deployment}, func(lab.Kind, gjson.Result) error { return rollOut(p) }))
+	t.Cleanup(rollOutEachDeployment(p))
 	p.InitAndKeepProviders()
 	p.Apply()
 	p.Object(lab.Deployment, "web").Patch(`{"spec": {"template": {"spec": {"containers": [{"name": "web", "image": "drifted:1"}]}}}}`)

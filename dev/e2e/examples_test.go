@@ -150,9 +150,8 @@ func gkeServiceAttachment(t *testing.T, p *labtest.Project) func() {
 		p.Object(lab.ServiceAttachment, "api").SetStatus(`{"serviceAttachmentURL": "` + url + `b"}`)
 		labtest.Equal(t, "a later change of status", p.Plan(), labtest.Changes{"output.url": "update"})
 		if _, err := os.Stat(filepath.Join(p.Dir, "main.tf")); err == nil {
-			labtest.Equal(t, "without the attachment", p.Plan("-var=publish=false"), labtest.Changes{
-				"kubernetes_manifest.attachment[0]": "delete", "module.attachment[0].terraform_data.gate[0]": "delete", "output.url": "update",
-				"module.attachment[0].terraform_data.first": "delete", "module.attachment[0].terraform_data.inputs": "delete",
+			labtest.Equal(t, "without the attachment", p.Plan("-var=publish=false").OfUser(), labtest.Changes{
+				"kubernetes_manifest.attachment[0]": "delete", "output.url": "update",
 			})
 		}
 	}

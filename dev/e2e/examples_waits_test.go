@@ -29,7 +29,7 @@ func generatedPassword(t *testing.T, p *labtest.Project) func() {
 		labtest.Equal(t, "url", p.Output("url").Str, "postgres://app:hunter3%2F%C3%A9@db-rw/app")
 		labtest.Lacks(t, printed, "hunter", "aHVudGVy")
 		secret.Delete()
-		labtest.Contains(t, p.Terraform("plan"), "db-app was not found")
+		labtest.Contains(t, p.Fails("plan"), "db-app was not found")
 	}
 }
 

@@ -46,15 +46,13 @@ func TestRecordFollowsTheBalancer(t *testing.T) {
 		p.MustBeSettled()
 
 		service.Assign(secondIP)
-		labtest.Equal(t, "a new address", p.ApplyChanges(), labtest.Changes{"dns_a_record_set.www": "update"})
+		labtest.Equal(t, "a new address", p.ApplyChanges().WithoutChecks(), labtest.Changes{"dns_a_record_set.www": "update"})
 		labtest.Equal(t, "the record after a new address", lookUp(t, p, "A"), []string{secondIP})
 
 		service.Assign()
-		synth(t, p, recordStack(p, kube.Wait{Timeout: time.Second}))
-		labtest.Contains(t, p.Fails("apply", "-auto-approve"), "has no IPv4 address after 1s")
+		labtest.Contains(t, p.Fails("apply", "-auto-approve"), "has no IPv4 address")
 		labtest.Equal(t, "the record after the address is lost", lookUp(t, p, "A"), []string{secondIP})
 
-		synth(t, p, recordStack(p, kube.Wait{}))
 		p.Destroy()
 		labtest.Equal(t, "the record after destroy", lookUp(t, p, "A"), nil)
 		labtest.Equal(t, "the Service exists", service.Exists(), false)

@@ -58,6 +58,7 @@ func useStack(t *testing.T, p *labtest.Project, text string) {
 	labtest.Must(t, json.Unmarshal([]byte(text), &stack))
 	delete(stack["terraform"].(map[string]any), "backend")
 	writeJSON(t, p, "cdk.tf.json", stack)
+	p.AddModulesOfConstructs()
 }
 
 func writeJSON(t *testing.T, p *labtest.Project, name string, value any) {

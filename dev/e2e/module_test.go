@@ -48,20 +48,21 @@ func TestModuleUnderForEach(t *testing.T) {
 	forEachBinary(t, func(t *testing.T, p *labtest.Project) {
 		p.Balance(late(firstIP))
 		useHCL(p, twoServices)
+		p.Write("import.tf", `resource "terraform_data" "imported" {}`)
 		p.InitAndKeepProviders()
+		p.Terraform("import", "terraform_data.imported", "id")
 		labtest.Lacks(t, p.Apply(), "subject", "output suppressed")
 		labtest.Equal(t, "a", p.Output("a").Str, firstIP)
 		labtest.Equal(t, "another timeout and credential", p.Plan("-var=timeout=1h", "-var=token=admin"), nil)
-		onlyA := func(action string) labtest.Changes {
-			return labtest.Changes{`kubernetes_manifest.web["a"]`: action, `module.web["a"].terraform_data.gate[0]`: "replace", "output.a": "update"}
+		onlyA := func(action string, args ...string) {
+			changes := p.Plan(args...)
+			labtest.Equal(t, args[0], changes.OfUser(), labtest.Changes{`kubernetes_manifest.web["a"]`: action, "output.a": "update"})
 		}
-		edited := onlyA("update")
-		edited[`module.web["a"].terraform_data.inputs`] = "replace"
-		labtest.Equal(t, "an edit of one", p.Plan("-var=hosts={a=81,b=80}"), edited)
-		labtest.Equal(t, "a replacement of one", p.Plan(`-replace=kubernetes_manifest.web["a"]`), onlyA("replace"))
+		onlyA("update", "-var=hosts={a=81,b=80}")
+		onlyA("replace", `-replace=kubernetes_manifest.web["a"]`)
 
 		p.Object(lab.Service, "a").Assign()
-		labtest.Equal(t, "a lost address", p.Plan(), labtest.Changes{`module.web["a"].terraform_data.gate[0]`: "replace", "output.a": "update"})
+		labtest.Contains(t, p.Fails("plan"), "/a has no IP address")
 		p.Destroy()
 	})
 }
@@ -168,25 +169,26 @@ module "a" {
   timeout   = "soon"
   condition = "Ready=Ture"
   probe     = "{address}:80"
+  resolver  = "192.0.2.53:53"
 }
-module "b" {
-  source   = "MODULE"
-  resource = { metadata = [{ name = "web" }] }
+module "c" {
+  source = "MODULE"
+  fields = { url = null }
+}
+module "d" {
+  source = "MODULE"
+  match  = { url = "x" }
 }
 `)
 	p.Init()
-	labtest.Contains(t, p.Fails("validate"), "The address must be", "The scope must be", "The timeout must be", "The condition must be",
-		"The probe must start", "one whole kubernetes_manifest")
-
-	// Terraform checks one variable against another only at plan.
+	labtest.Contains(t, p.Fails("plan"), "kind: is required", "name or selector is required", "address: ", "scope: ", "timeout: ", "condition: ", "probe: ", "resolver: needs resolve",
+		"field.url: needs a path", "match.url: needs field.url")
 	useHCL(p, `
 module "a" {
   source   = "MODULE"
-  match    = { url = "x" }
-  resolver = "192.0.2.53:53"
-}
-`)
-	labtest.Contains(t, p.Fails("plan"), "Set either resource or kind", "Set exactly one of resource, name and selector", "Each name in match", "needs resolve")
+  resource = { metadata = [{ name = "web" }] }
+}`)
+	labtest.Contains(t, p.Fails("plan"), "one whole kubernetes_manifest")
 }
 
 func TestModuleIsValid(t *testing.T) {

@@ -26,7 +26,7 @@ func withExpiredToken(t *testing.T, p *labtest.Project) *labtest.Project {
 }
 
 func TestUnreadableClusterFailsThePlanButNotTheDestroy(t *testing.T) {
-	waitCase{everyPairing: true}.run(t, func(t *testing.T, p *labtest.Project) {
+	waitCase{}.run(t, func(t *testing.T, p *labtest.Project) {
 		p.Service("web", firstIP)
 		p.Apply()
 		before := len(p.Requests())
@@ -41,10 +41,10 @@ func TestUnreadableClusterFailsThePlanButNotTheDestroy(t *testing.T) {
 		withoutKubeconfig := withEnv(p, "KUBE_CONFIG_PATH="+filepath.Join(p.Dir, "absent"))
 		labtest.Contains(t, withoutKubeconfig.Fails("plan"), "does not exist")
 		withoutKubeconfig.Destroy()
-	})
+	}, moduleOnTofu, constructsOnTerraform)
 }
 
-func TestMissingValueIsExplainedAndOnlyAnApplyWaits(t *testing.T) {
+func TestLostValueFailsThePlanUnlessAChangeMayBringIt(t *testing.T) {
 	waitCase{}.run(t, func(t *testing.T, p *labtest.Project) {
 		service := p.Service("web", firstIP)
 		p.Apply()
@@ -52,21 +52,24 @@ func TestMissingValueIsExplainedAndOnlyAnApplyWaits(t *testing.T) {
 		p.Terraform("import", "terraform_data.imported", "id")
 		labtest.Equal(t, "ip after an import", p.Output("ip").Str, firstIP)
 		service.Assign()
-		printed := p.Terraform("plan")
-		labtest.Contains(t, printed, "web has no IP address")
-		labtest.Lacks(t, printed, "selector", "timeout", "(sensitive value)")
+		printed := p.Fails("apply", "-auto-approve")
+		labtest.Contains(t, printed, "web has no IP address", "allow_unknown")
+		labtest.Lacks(t, printed, "Destroying")
+		printed = p.Terraform("plan", "-var=chart=2")
+		labtest.Contains(t, printed, "web has no IP address", "terraform_data.rule must be replaced")
+		labtest.Lacks(t, printed, "selector", "timeout")
 		labtest.Contains(t, p.Fails("plan", "-refresh-only"), "web has no IP address")
 		p.Write("import.tf", `resource "terraform_data" "second" {}`)
 		labtest.Contains(t, p.Fails("import", "terraform_data.second", "id"), "web has no IP address")
 		p.Destroy()
-	})
+	}, moduleOnTerraform, moduleOnTofu)
 }
 
 func TestEditsWithTheRealServiceController(t *testing.T) {
 	waitCase{managed: true, moveTimeout: 6 * time.Second}.run(t, func(t *testing.T, p *labtest.Project) {
 		p.ServiceController(2 * time.Second)
 		p.Apply()
-		labtest.Equal(t, "harmless edits, one of them unknown", p.Plan("-var=owner=b", "-var=tier=b"),
+		labtest.Equal(t, "harmless edits, one of them unknown", p.Plan("-var=owner=b", "-var=tier=b").WithoutChecks(),
 			labtest.Changes{"kubernetes_manifest.web": "update", "terraform_data.tier": "update"})
 
 		for range 2 {
@@ -78,7 +81,7 @@ func TestEditsWithTheRealServiceController(t *testing.T) {
 		labtest.Equal(t, "ip", p.Output("ip").Str, lab.CloudPrivateIP)
 		p.MustBeSettled()
 		labtest.Equal(t, "the rule at a replacement", p.Plan("-replace=kubernetes_manifest.web")["terraform_data.rule"], "replace")
-	})
+	}, constructsOnTofu)
 }
 
 func TestProbeNeverDelaysAPlanOrADestroy(t *testing.T) {
@@ -90,18 +93,15 @@ func TestProbeNeverDelaysAPlanOrADestroy(t *testing.T) {
 		}
 	}))
 	t.Cleanup(server.Close)
-	t.Parallel()
-	c := waitCase{managed: true, noProvisioner: true, probe: server.URL}
-	for _, pair := range pairingsFor(t) {
-		p := c.project(t, pair)
+	waitCase{managed: true, noProvisioner: true, probe: server.URL}.run(t, func(t *testing.T, p *labtest.Project) {
 		p.Balance(late(firstIP))
 		healthy.Store(true)
 		p.Apply()
-		labtest.Equal(t, "an edit that cannot move the address", p.Plan("-var=owner=b")["terraform_data.rule"], "replace")
 		healthy.Store(false)
+		labtest.Equal(t, "an edit that cannot move the address", p.Plan("-var=owner=b"), labtest.Changes{"kubernetes_manifest.web": "update"})
 		p.MustBeSettled()
 		p.Destroy()
-	}
+	}, constructsOnTerraform)
 }
 
 func TestReadProbesAgainAfterTheGate(t *testing.T) {
@@ -113,14 +113,10 @@ func TestReadProbesAgainAfterTheGate(t *testing.T) {
 		}
 	}))
 	t.Cleanup(server.Close)
-	c := waitCase{probe: server.URL}
-	for _, pair := range pairingsFor(t) {
-		p := withEnv(c.project(t, pair), "KUBESTATUS_TIMEOUT=0")
-		p.Service("web", firstIP)
-		probes.Store(0)
-		labtest.Contains(t, p.Fails("apply", "-auto-approve"), "does not pass the probe")
-		labtest.Equal(t, "tainted, as a gate that had failed would be", p.Tainted(), nil)
-	}
+	p := withEnv(waitCase{probe: server.URL}.project(t, moduleOnTerraform), "KUBESTATUS_TIMEOUT=0")
+	p.Service("web", firstIP)
+	labtest.Contains(t, p.Fails("apply", "-auto-approve"), "does not pass the probe")
+	labtest.Equal(t, "tainted, as a gate that had failed would be", p.Tainted(), nil)
 }
 
 func TestNewClusterNeedNotAnswerAtPlan(t *testing.T) {
@@ -133,7 +129,7 @@ func TestNewClusterNeedNotAnswerAtPlan(t *testing.T) {
 			p.Apply("plan")
 			labtest.Equal(t, "ip", p.Output("ip").Str, firstIP)
 		}
-	})
+	}, moduleOnTerraform, constructsOnTofu)
 }
 
 func TestFirstApplyGoesOnToTheGate(t *testing.T) {
@@ -143,7 +139,7 @@ func TestFirstApplyGoesOnToTheGate(t *testing.T) {
 		p.Apply("plan")
 		labtest.Equal(t, "ip", p.Output("ip").Str, firstIP)
 		p.MustBeSettled()
-	})
+	}, moduleOnTerraform)
 }
 
 func TestSecurityGroupRuleSurvivesAnExpiredTokenAndFollowsAnEdit(t *testing.T) {

@@ -50,7 +50,7 @@ func TestManifestsDeployAWholeApp(t *testing.T) {
 		t.Errorf("a wait started before the last object was created:\n%s", log)
 	}
 	labtest.Equal(t, "the record", lookUp(t, p, "A"), []string{firstIP})
-	labtest.Equal(t, "waits, for the Namespace, the Deployment and the Service", p.State().Get(`resources.#(name%"*_gate_*")#|#`).Int(), 3)
+	labtest.Equal(t, "waits, for the Namespace, the Deployment and the Service", p.State().Get(`resources.#(name=="gate")#|#`).Int(), 3)
 	p.MustBeSettled()
 }
 

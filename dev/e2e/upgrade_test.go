@@ -2,7 +2,6 @@ package e2e
 
 import (
 	"path/filepath"
-	"regexp"
 	"strings"
 	"testing"
 	"time"
@@ -21,15 +20,15 @@ func testApp(t *testing.T, name, release string) string {
 
 func TestUpgradeFromEachRelease(t *testing.T) {
 	t.Parallel()
+	pairs := [][]pairing{{moduleOnTerraform, constructsOnTofu}, {moduleOnTofu, constructsOnTerraform}}
 	for i, commit := range labtest.Releases {
-		for _, pair := range pairings[i%2] {
-			t.Run(commit+"/"+pair.String(), func(t *testing.T) { upgradeFrom(t, commit, pair) })
-		}
+		t.Run(commit, func(t *testing.T) {
+			on(t, pairs[i%2], func(t *testing.T, pair pairing) { upgradeFrom(t, commit, pair) })
+		})
 	}
 }
 
 func upgradeFrom(t *testing.T, commit string, pair pairing) {
-	t.Parallel()
 	source, oldProgram := labtest.Release(t, commit)
 	use := func(p *labtest.Project, release, root string) {
 		if pair.form == "module" {
@@ -47,17 +46,22 @@ func upgradeFrom(t *testing.T, commit string, pair pairing) {
 	use(withOldProgram(), commit, source)
 	p.InitAndKeepProviders()
 	withOldProgram().Apply()
+	if pair.form == "module" {
+		labtest.Contains(t, p.Fails("plan"), "upgrade kubestatus")
+	}
 	use(p, "", lab.Root())
 	p.Init()
-	mustUpgradeQuietly(t, p, pair.form, commit == labtest.Releases[0])
+	if pair.form == "module" {
+		labtest.Contains(t, withOldProgram().Fails("plan"), "upgrade kubestatus")
+	}
+	mustUpgradeQuietly(t, p, pair.form)
 }
 
-func mustUpgradeQuietly(t *testing.T, p *labtest.Project, form string, isFirstFormat bool) {
+func mustUpgradeQuietly(t *testing.T, p *labtest.Project, form string) {
 	released := p.State().Raw
-	marker := regexp.MustCompile(`terraform_data\.(\w+_wait-)?(first|inputs)`)
-	for address, action := range p.Plan() {
+	for address, action := range p.Plan().OfUser() {
 		completesAManifest := form == "constructs" && action == "update" && strings.HasPrefix(address, "kubernetes_manifest.")
-		if !completesAManifest && (!isFirstFormat || action != "create" || !marker.MatchString(address)) {
+		if !completesAManifest {
 			t.Errorf("the upgrade plans to %s %s", action, address)
 		}
 	}
@@ -77,43 +81,46 @@ func mustUpgradeQuietly(t *testing.T, p *labtest.Project, form string, isFirstFo
 	p.MustBeSettled()
 
 	p.Write("terraform.tfstate", released)
-	p.Apply("-var=scheme=internal")
+	p.Set("scheme", "internal")
+	if form == "module" {
+		labtest.Contains(t, p.Fails("plan"), "A depends_on")
+		p.Write("main.tf", strings.Replace(p.Read("main.tf"), "depends_on ", "after", 1))
+	}
+	// The second wait on that Service is not given its resource.
+	labtest.Contains(t, p.Fails("apply", "-auto-approve"), "Apply again")
+	p.Apply()
 	labtest.Equal(t, "after an edit in the upgrade's own apply", p.Output("ip").Str, lab.CloudPrivateIP)
 }
 
 // TestUpgradeOfTheRest has what the first releases lacked. The objects of its once waits are gone by the upgrade.
 func TestUpgradeOfTheRest(t *testing.T) {
 	usesOnceModule(t)
-	t.Parallel()
-	for _, pair := range pairings[1] {
-		t.Run(pair.String(), func(t *testing.T) {
-			t.Parallel()
-			p := labtest.NewProject(t)
-			p.Binary = pair.binary
-			input(p, "namespace", p.Name)
-			input(p, "zone", zoneOf(p))
-			input(p, "chart", filepath.Join(lab.Root(), "dev/e2e/testdata/web-chart"))
-			use := func(p *labtest.Project, release, root string) {
-				if pair.form == "module" {
-					useModulesOf(p, root)
-					p.Write("main.tf", labtest.ReadFile(t, "dev/e2e/testdata/upgrade-rest/main.tf"))
-				} else {
-					useApp(t, p, testApp(t, "upgrade-rest", release), "upgrade")
-				}
+	on(t, []pairing{moduleOnTofu, constructsOnTerraform}, func(t *testing.T, pair pairing) {
+		p := labtest.NewProject(t)
+		p.Binary = pair.binary
+		input(p, "namespace", p.Name)
+		input(p, "zone", zoneOf(p))
+		input(p, "chart", filepath.Join(lab.Root(), "dev/e2e/testdata/web-chart"))
+		use := func(p *labtest.Project, release, root string) {
+			if pair.form == "module" {
+				useModulesOf(p, root)
+				p.Write("main.tf", labtest.ReadFile(t, "dev/e2e/testdata/upgrade-rest/main.tf"))
+			} else {
+				useApp(t, p, testApp(t, "upgrade-rest", release), "upgrade")
 			}
-			p.Balance(lab.Outcome{Addresses: []string{firstIP}})
-			done := p.Service("done", firstIP)
-			source, oldProgram := labtest.Release(t, labtest.LatestRelease)
-			old := withEnv(p, lab.WithProgram(oldProgram)...)
-			use(old, labtest.LatestRelease, source)
-			p.InitAndKeepProviders()
-			withEnv(p, lab.WithProgram(oldProgram)...).Apply()
-			done.Delete()
+		}
+		p.Balance(lab.Outcome{Addresses: []string{firstIP}})
+		done := p.Service("done", firstIP)
+		source, oldProgram := labtest.Release(t, labtest.LatestRelease)
+		old := withEnv(p, lab.WithProgram(oldProgram)...)
+		use(old, labtest.LatestRelease, source)
+		p.InitAndKeepProviders()
+		withEnv(p, lab.WithProgram(oldProgram)...).Apply()
+		done.Delete()
 
-			use(p, "", lab.Root())
-			p.Init()
-			labtest.Equal(t, "the upgrade", p.ApplyChanges(), nil)
-			p.MustBeSettled()
-		})
-	}
+		use(p, "", lab.Root())
+		p.Init()
+		labtest.Equal(t, "the upgrade", p.ApplyChanges().OfUser(), nil)
+		p.MustBeSettled()
+	})
 }

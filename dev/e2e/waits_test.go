@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"fmt"
 	"path/filepath"
-	"slices"
 	"strings"
 	"testing"
 	"time"
@@ -16,10 +15,9 @@ import (
 	"github.com/kubestatus/kubestatus/internal/lab/labtest"
 )
 
-// The module and the constructs have the same mechanics, written twice. The tests of later plans run on both, through
-// one description of a wait for the IP of Service web.
+// The module and the constructs call one inner module, so most tests of later plans run on only one of them.
 
-// waitCase is that description. Its edits are Terraform variables: scheme, owner, tier, chart and config.
+// waitCase is a wait for the IP of Service web. Its edits are Terraform variables: scheme, owner, tier, chart and config.
 type waitCase struct {
 	// managed creates the Service with a manifest, and helm with a release, whose Deployment is then awaited too.
 	// With neither, the wait comes after terraform_data.chart, with the scheme as its trigger.
@@ -31,8 +29,6 @@ type waitCase struct {
 	// newCluster takes the kubeconfig from a resource, as for a cluster made in the same apply.
 	newCluster  bool
 	moveTimeout time.Duration
-	// everyPairing runs each form on both engines.
-	everyPairing bool
 }
 
 // sharedHCL has terraform_data.rule, which stands for any resource that is replaced when its input is unknown.
@@ -166,14 +162,21 @@ type pairing struct{ form, binary string }
 
 func (p pairing) String() string { return p.form + "/" + p.binary }
 
-// pairings are two ways to have each form and each engine once.
-var pairings = [2][]pairing{
-	{{"module", "terraform"}, {"constructs", "tofu"}},
-	{{"module", "tofu"}, {"constructs", "terraform"}},
-}
+var (
+	moduleOnTerraform, moduleOnTofu         = pairing{"module", "terraform"}, pairing{"module", "tofu"}
+	constructsOnTerraform, constructsOnTofu = pairing{"constructs", "terraform"}, pairing{"constructs", "tofu"}
+)
 
-// pairingsFor picks by the test's name, so a test always has the same pairings, and tests differ.
-func pairingsFor(t *testing.T) []pairing { return pairings[len(t.Name())%2] }
+// on runs a test for each of the pairings, all at once.
+func on(t *testing.T, pairs []pairing, test func(t *testing.T, pair pairing)) {
+	t.Parallel()
+	for _, pair := range pairs {
+		t.Run(pair.String(), func(t *testing.T) {
+			t.Parallel()
+			test(t, pair)
+		})
+	}
+}
 
 // project returns an initialised project with the case in that form.
 func (c waitCase) project(t *testing.T, pair pairing) *labtest.Project {
@@ -193,19 +196,8 @@ func (c waitCase) project(t *testing.T, pair pairing) *labtest.Project {
 	return p
 }
 
-// run tests the case as the module and as the constructs, one on Terraform and the other on OpenTofu.
-func (c waitCase) run(t *testing.T, test func(t *testing.T, p *labtest.Project)) {
-	t.Parallel()
-	pairs := pairingsFor(t)
-	if c.everyPairing {
-		pairs = slices.Concat(pairings[:]...)
-	}
-	for _, pair := range pairs {
-		t.Run(pair.String(), func(t *testing.T) {
-			t.Parallel()
-			test(t, c.project(t, pair))
-		})
-	}
+func (c waitCase) run(t *testing.T, test func(t *testing.T, p *labtest.Project), pairs ...pairing) {
+	on(t, pairs, func(t *testing.T, pair pairing) { test(t, c.project(t, pair)) })
 }
 
 // onceWatched plays a controller that acts only when a wait has begun to watch, so a wait that does not hold misses it.

@@ -1,11 +1,8 @@
 package promises
 
 import (
-	"fmt"
 	"os"
 	"path/filepath"
-	"slices"
-	"strings"
 	"testing"
 
 	"github.com/kubestatus/kubestatus/internal/lab"
@@ -35,22 +32,4 @@ func TestModulesHoldCopiesOfWhatTheyShare(t *testing.T) {
 
 func generatedFrom(original string) string {
 	return "# Generated from " + original + " by UPDATE_GOLDEN=1 go test ./dev/promises. DO NOT EDIT.\n\n"
-}
-
-// TestOnceHasTheStatusModulesVariables copies them, and the files that turn them into a query.
-func TestOnceHasTheStatusModulesVariables(t *testing.T) {
-	files := map[string]string{}
-	for _, name := range []string{"cluster.tf", "program.tf", "query.tf", "resource.tf"} {
-		files[name] = labtest.ReadFile(t, "modules/status/"+name)
-	}
-	var variables []string
-	for _, d := range declarations(t, "status") {
-		if d.kind == "variable" && !slices.Contains([]string{"after", "triggers", "move_timeout", "provisioner"}, d.name) {
-			variables = append(variables, fmt.Sprintf("variable %q {\n%s}\n", d.name, d.body))
-		}
-	}
-	files["variables.tf"] = strings.Join(variables, "\n")
-	for name, text := range files {
-		labtest.Golden(t, filepath.Join(lab.Root(), "modules", "once", "shared_"+name), generatedFrom("modules/status/"+name)+text)
-	}
 }

@@ -2,7 +2,6 @@ package promises
 
 import (
 	"encoding/json"
-	"fmt"
 	"maps"
 	"path/filepath"
 	"regexp"
@@ -17,7 +16,6 @@ import (
 	"github.com/kubestatus/kubestatus/constructs/kube"
 	"github.com/kubestatus/kubestatus/internal/lab"
 	"github.com/kubestatus/kubestatus/internal/lab/labtest"
-	"github.com/kubestatus/kubestatus/internal/plan"
 	"github.com/kubestatus/kubestatus/internal/protocol"
 )
 
@@ -83,27 +81,30 @@ func TestModuleInterface(t *testing.T) {
 	for name := range blocks(t, "outputs.tf", "output") {
 		lines = append(lines, "output "+name)
 	}
-	for address, body := range blocks(t, "main.tf", "resource") {
-		lines = append(lines, "resource "+address+" "+strings.Join(captures(`(?m)^  ((?:count|for_each) .*)`, body), ""))
+	for _, address := range captures(`(?m)^  from = (.*)`, labtest.ReadFile(t, "modules/status/main.tf")) {
+		lines = append(lines, "moved from "+address)
 	}
 	labtest.Promised(t, "testdata/module.txt", lines)
 }
 
-func TestModuleHasEveryKey(t *testing.T) {
-	variables, query := blocks(t, "variables.tf", "variable"), labtest.ReadFile(t, "modules/status/query.tf")+labtest.ReadFile(t, "modules/status/resource.tf")+labtest.ReadFile(t, "modules/status/main.tf")
+func TestModulesHaveEveryKey(t *testing.T) {
 	named := []string{"fields", "secrets", "match", "fail"}
-	labtest.Equal(t, "the module's variables", slices.Sorted(maps.Keys(variables)),
-		sorted(moduleKeys(), named, []string{"resource", "after", "triggers", "cluster", "program", "provisioner"}))
-	for _, key := range moduleKeys() {
-		if len(captures(`\b(`+key+`) += .*\bvar\.`+key+`\b`, query)) != 1 {
-			t.Errorf("the module does not pass %s on", key)
-		}
-	}
-	labtest.Equal(t, "the module's credentials",
-		sorted(captures(`"(\w+)"`, captures(`(?s)credential_keys = \[(.*?)\]`, labtest.ReadFile(t, "modules/status/cluster.tf"))[0])), sorted(protocol.CredentialKeys()))
+	labtest.Equal(t, "the module's variables", slices.Sorted(maps.Keys(blocks(t, "variables.tf", "variable"))),
+		sorted(moduleKeys(), named, []string{"resource", "after", "triggers", "allow_unknown", "cluster", "program", "provisioner"}))
 	labtest.Equal(t, "the module's outputs", slices.Sorted(maps.Keys(blocks(t, "outputs.tf", "output"))), sorted(protocol.ResultKeys(), severalKeys, named[:2]))
-	labtest.Equal(t, "the result keys that the module keeps fields from",
-		sorted(captures(`"(\w+)"`, captures(`(?s)result_keys = \[(.*?)\]`, query)[0])), sorted(protocol.ResultKeys()))
+	for module, query := range map[string]string{
+		"status": labtest.ReadFile(t, "modules/status/main.tf"),
+		"once":   labtest.ReadFile(t, "modules/once/query.tf") + labtest.ReadFile(t, "modules/once/resource.tf") + labtest.ReadFile(t, "modules/once/main.tf"),
+	} {
+		for _, key := range moduleKeys() {
+			if len(captures(`\b(`+key+`) += .*\bvar\.`+key+`\b`, query)) != 1 && (module != "once" || key != protocol.KeyMoveTimeout) {
+				t.Errorf("%s does not pass %s on", module, key)
+			}
+		}
+		labtest.Equal(t, "the credentials of "+module, sorted(captures(`"(\w+)"`, captures(`(?s)contains\(\[\n(.*?)\]`, query)[0])), sorted(protocol.CredentialKeys()))
+	}
+	labtest.Contains(t, labtest.ReadFile(t, "modules/once/main.tf"), protocol.KeyVersion)
+	labtest.Contains(t, labtest.ReadFile(t, "modules/status/wait/main.tf"), protocol.KeyVersion)
 }
 
 func TestConstructsHaveEveryKey(t *testing.T) {
@@ -120,8 +121,6 @@ func TestConstructsHaveEveryKey(t *testing.T) {
 				emitted = append(emitted, captures(`"(\w+\.?)[^"]*"`, local.Get("@keys").Raw)...)
 			}
 		}
-		// What is not hashed is added where the gate is given its query.
-		emitted = append(emitted, captures(`\{(\w+) = "`, config.Get("resource.terraform_data.later_gate_*.provisioner.0.local-exec.environment."+protocol.EnvQuery).Str)...)
 	}
 	for _, key := range protocol.Keys() {
 		// The kubernetes provider, which a Cluster configures too, has no config_raw.
@@ -131,9 +130,16 @@ func TestConstructsHaveEveryKey(t *testing.T) {
 	}
 }
 
-func TestModuleHasTheProgramsMovesAndVersion(t *testing.T) {
-	moves, err := json.MarshalIndent(plan.KnownMoves(), "", "  ")
+// TestModuleHasTheProgramsMoves writes them for the module, which must tell from the configuration alone that one has changed.
+func TestModuleHasTheProgramsMoves(t *testing.T) {
+	moves, err := json.Marshal(map[string]any{
+		"manifest": map[string]any{"spec": protocol.MovingSpecFields, "annotations": protocol.MovingAnnotations()},
+		"typed": map[string]any{
+			"spec": []string{"type", "load_balancer_class", "ingress_class_name", "ip_families", "ip_family_policy", "load_balancer_ip"},
+			// A typed resource reads back what a controller has written.
+			"annotations": slices.DeleteFunc(protocol.MovingAnnotations(), func(name string) bool { return slices.Contains(protocol.ControllersAnnotations, name) }),
+		},
+	})
 	labtest.Must(t, err)
-	labtest.Golden(t, filepath.Join(lab.Root(), "modules", "status", "moves.json"), string(moves)+"\n")
-	labtest.Contains(t, labtest.ReadFile(t, "modules/status/main.tf"), fmt.Sprintf(plan.VersionFormat, plan.Version))
+	labtest.Golden(t, filepath.Join(lab.Root(), "modules", "status", "wait", "moves.json"), string(moves)+"\n")
 }

@@ -55,7 +55,7 @@ func TestInterfacesOfTheOtherModules(t *testing.T) {
 		isPublic := filepath.Dir(folder) == "."
 		for _, d := range declarations(t, folder) {
 			line := fmt.Sprintf("%s: %s %s", folder, d.kind, d.name)
-			if folder == "status" || d.kind == "data" || !isPublic && d.kind != "resource" {
+			if strings.HasPrefix(folder, "status") || d.kind == "data" || !isPublic && d.kind != "resource" {
 				continue
 			}
 			lines = append(lines, line)

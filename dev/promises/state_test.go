@@ -1,7 +1,8 @@
 package promises
 
 import (
-	"fmt"
+	"cmp"
+	"slices"
 	"strings"
 	"sync"
 	"testing"
@@ -105,16 +106,25 @@ func TestSynthOutput(t *testing.T) {
 	labtest.Golden(t, "testdata/every-construct.tf.json", everyConstruct().Raw+"\n")
 }
 
-// TestStateAddresses records each address, and whatever else would make an upgrade replace a resource.
+// TestStateAddresses records each address, and whatever else would make an upgrade replace a resource. An address that
+// is moved stands for the resource that it leads to.
 func TestStateAddresses(t *testing.T) {
-	var lines []string
-	for resourceType, resources := range everyConstruct().Get("resource").Map() {
+	config, described := everyConstruct(), map[string]string{}
+	for resourceType, resources := range config.Get("resource").Map() {
 		for name, resource := range resources.Map() {
-			lines = append(lines, fmt.Sprintf("%s.%s %s", resourceType, name, resource.Get("{provider,name,triggers_replace,manifest}|@ugly").Raw))
+			described[resourceType+"."+name] = resource.Get("{provider,name,triggers_replace,manifest}|@ugly").Raw
 		}
 	}
-	for name, local := range everyConstruct().Get("locals").Map() {
-		if strings.Contains(name, "_query_") || strings.Contains(name, "-given_") {
+	for _, moved := range slices.Backward(config.Get("moved").Array()) {
+		from, to := moved.Get("from").Str, moved.Get("to").Str
+		described[from] = cmp.Or(described[to], "is now "+to[strings.LastIndexByte(to, '.')+1:])
+	}
+	var lines []string
+	for address, description := range described {
+		lines = append(lines, address+" "+description)
+	}
+	for name, local := range config.Get("locals").Map() {
+		if strings.Contains(name, "-given_") {
 			lines = append(lines, "hashed by a gate: "+name+" "+local.Get("@ugly").Raw)
 		}
 	}

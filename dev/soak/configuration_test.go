@@ -68,6 +68,7 @@ func (c configuration) write(t *testing.T, p *labtest.Project) {
 	if c.Form == "constructs" {
 		p.Write("main.tf", resources)
 		p.Write("cdk.tf.json", c.stack(t, p))
+		p.AddModulesOfConstructs()
 		return
 	}
 	c.Module = filepath.Join(source, "modules", "status")
@@ -93,7 +94,9 @@ func (c configuration) stack(t *testing.T, p *labtest.Project) string {
 	labtest.Must(t, json.Unmarshal(text, &stack))
 	delete(stack["terraform"].(map[string]any), "backend")
 	resources := stack["resource"].(map[string]any)
-	delete(resources["terraform_data"].(map[string]any), "neighbour")
+	if delete(resources["terraform_data"].(map[string]any), "neighbour"); len(resources["terraform_data"].(map[string]any)) == 0 {
+		delete(resources, "terraform_data")
+	}
 	maps.DeleteFunc(resources, func(resourceType string, _ any) bool {
 		return resourceType != "terraform_data" && resourceType != "kubernetes_manifest"
 	})

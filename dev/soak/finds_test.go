@@ -14,13 +14,13 @@ func TestModelFindsAStaleAddressInAnEarlierRelease(t *testing.T) {
 	labtest.Equal(t, "the promise that is broken", found.broken, staleAddress)
 }
 
-func TestLimitsCoverAnEditInAnUpgradeAndASavedPlan(t *testing.T) {
+func TestEditInAnUpgradeWithNoAccessAndASavedPlan(t *testing.T) {
 	labtest.SkipIfShort(t)
 	s, err := parseSequence("module manifest 4bf87a7 move/expired nothing/apply drift/saved")
 	labtest.Must(t, err)
 	found, _ := play(t, s, "")
 	labtest.Equal(t, "what is broken", found.report, "")
-	labtest.Equal(t, "what the limits cover", found.limited, 2)
+	labtest.Equal(t, "what the limits cover", found.limited, 1)
 }
 
 func TestManualStatesEachLimit(t *testing.T) {

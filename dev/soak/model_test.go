@@ -33,22 +33,15 @@ type limit struct {
 }
 
 var limits = []limit{
-	{staleAddress, "An apply may change what is in `after`", func(r *run, o outcome) bool { return o.wasBusy && !r.SeesEdits() && !r.Triggers }},
 	{staleAddress, "A saved plan", func(_ *run, o outcome) bool { return o.way == saved && (o.change == drift || o.change == vanish) }},
 	{staleAddress, "An edit that is made and undone", func(r *run, o outcome) bool {
 		return o.wasBusy && r.variables["scheme"] == r.greenScheme && o.planned[r.Service] == "" && !runsAddressGate.MatchString(r.transcript)
 	}},
 	{staleAddress, "A controller may answer an earlier edit", func(r *run, _ outcome) bool { return r.controller.hasCrossed(r.ruleAddress()) }},
-	{destroyed, "A first apply goes on", func(r *run, o outcome) bool {
-		return r.From == labtest.Releases[0] && r.Maker == "manifest" && slices.ContainsFunc(slices.Collect(maps.Keys(o.planned)), isAddressFirst.MatchString)
-	}},
 }
 
-// These find the blocks of the wait for the address, in the module and in the constructs.
-var (
-	runsAddressGate = regexp.MustCompile(`(web|address)[\w.]*gate[^:]*: Provisioning`)
-	isAddressFirst  = regexp.MustCompile(`web.*first`)
-)
+// runsAddressGate finds the gate of the wait for the address, in the module and in the constructs.
+var runsAddressGate = regexp.MustCompile(`(web|address)[\w.]*gate[^:]*: Provisioning`)
 
 // findings is what the model has found in a sequence.
 type findings struct {
@@ -126,7 +119,7 @@ func (r *run) judgeGreen(o outcome) {
 }
 
 func (r *run) checkPlansOnly(o outcome, changes labtest.Changes, address string) {
-	if others := slices.DeleteFunc(slices.Sorted(maps.Keys(changes)), func(other string) bool { return other == address }); len(others) > 0 {
+	if others := slices.DeleteFunc(slices.Sorted(maps.Keys(changes.WithoutChecks())), func(other string) bool { return other == address }); len(others) > 0 {
 		r.violate(o, noisyPlan, "a harmless edit also plans %v", others)
 	}
 }

@@ -7,6 +7,7 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"syscall"
 	"testing"
 
 	"github.com/tidwall/gjson"
@@ -147,7 +148,7 @@ func (r *run) take(s step) outcome {
 		defer func() { labtest.Must(r.t, <-started) }()
 	}
 	if s.way == interrupt {
-		printed, err := r.p.Interrupt(startsAWait, slices.Concat([]string{"apply", "-json"}, args)...)
+		printed, err := r.p.Signal(syscall.SIGINT, startsAWait, slices.Concat([]string{"apply", "-json"}, args)...)
 		r.transcript, o.isGreen = r.transcript+printed, err == nil
 	} else {
 		o.isGreen = r.terraform(false, "apply", args...)

@@ -27,9 +27,6 @@ const (
 	ResultObjects = "objects"
 )
 
-// ResultReady is the one key of a peek's result: "true" or "false".
-const ResultReady = "ready"
-
 // ResultKeys lists the keys that every result has.
 func ResultKeys() []string {
 	return []string{

@@ -1,7 +1,10 @@
 # One resource, which waits while it is created. No plan looks at the cluster.
 
 locals {
-  status_folder   = "${path.module}/../status"
+  # Only the modules' archive has a bin folder. The path stays relative, so that a saved plan applies in another folder.
+  launcher = "${path.module}/../status/bin/kubestatus"
+  program  = coalesce(var.program, !fileexists(local.launcher) ? "kubestatus" : "${local.launcher}${startswith(abspath(path.root), "/") ? "" : "_windows_amd64.exe"}")
+
   names_a_release = nonsensitive(sensitive(var.release != null))
 
   own_keys = merge(
@@ -17,12 +20,7 @@ locals {
   # The provider turns a typed resource's null, "", [], {}, false and 0 into each other, so none of them is hashed.
   typed_specs = [for resource in local.typed : replace(jsonencode(lookup(resource, "spec", [])), "/\"\\w+\":(null|\"\"|\\[\\]|\\{\\}|false|0)|,/", "")]
 
-  whole_query = merge(
-    local.query,
-    { for key, value in local.slow : key => value if nonsensitive(sensitive(value)) != null },
-    local.own_keys,
-    local.other_cluster_attributes,
-  )
+  whole_query = merge(local.asked, local.own_keys, { timeout = var.timeout, cluster = local.cluster, "protocol 4, or else upgrade kubestatus" = "" })
   # A sensitive or ephemeral value here hides the progress, even a null one. An index keeps only the marks of the side
   # that it picks, where a conditional would keep those of both.
   environment = {

@@ -4,8 +4,10 @@ variable "resource" {
   default     = null
 
   validation {
-    condition     = var.resource == null ? true : can(var.resource.manifest.kind) || (can(var.resource.metadata[0].uid) && !can(var.resource.chart))
-    error_message = "The resource must be one whole kubernetes_manifest, or one whole typed resource such as kubernetes_service_v1. After anything else, set kind and name, and give that resource as after."
+    condition = alltrue([for resource in var.resource[*] : var.name == null && (
+      can(resource.manifest.kind) ? var.kind == null : can(resource.metadata[0].uid) && !can(resource.chart) && var.kind != null
+    )])
+    error_message = "The resource must be one whole kubernetes_manifest, or with kind one whole typed resource such as kubernetes_service_v1. It gives the name. After anything else, set kind and name, and give that resource as after."
   }
 }
 
@@ -13,49 +15,24 @@ variable "kind" {
   description = "The object's kind, as kubectl takes it: Service, svc or gateways.gateway.networking.k8s.io. Required unless resource is a kubernetes_manifest."
   type        = string
   default     = null
-
-  validation {
-    condition     = (local.names_a_release || contains(try(keys(var.resource), []), "manifest")) == (var.kind == null || var.kind == "")
-    error_message = "Set either resource or kind. A typed resource, such as kubernetes_service_v1, needs both."
-  }
 }
 
 variable "api_version" {
   description = "The kind's group/version. With it, a CRD that is not installed yet is waited for."
   type        = string
   default     = null
-
-  validation {
-    condition     = var.api_version == null || can(regex("(?i)^\\s*(([a-z0-9.-]+/)?[a-z0-9-]+)?\\s*$", var.api_version))
-    error_message = "The api_version must be v1 or group/version, such as networking.k8s.io/v1."
-  }
 }
 
 variable "namespace" {
   description = "The object's namespace. Without resource it defaults to \"default\". With a selector or all, \"*\" is every namespace."
   type        = string
   default     = null
-
-  validation {
-    condition     = var.namespace == null || can(regex("(?i)^\\s*([a-z0-9-]{0,63}|[*])\\s*$", var.namespace))
-    error_message = "The namespace must be up to 63 letters, digits and hyphens, or * for every namespace."
-  }
 }
 
 variable "name" {
   description = "The object's name. Without resource, this, selector or all is required."
   type        = string
   default     = null
-
-  validation {
-    condition = length([for is_set in [
-      var.resource != null,
-      local.names_a_release,
-      var.name != null && var.name != "",
-      (var.selector != null && var.selector != "") || coalesce(var.all, false) || var.min_count != null,
-    ] : 1 if is_set]) == 1
-    error_message = "Set exactly one of resource, name and selector. With all or min_count, set only a selector, or none of them."
-  }
 }
 
 variable "selector" {
@@ -86,11 +63,6 @@ variable "address" {
   description = "What must be there, comma-separated: any, ip, ipv4, ipv6, hostname, aws or ipv4_or_hostname; or none. Set it to \"ip\" wherever ip, ips or cidrs is used."
   type        = string
   default     = null
-
-  validation {
-    condition     = var.address == null || can(regex("(?i)^(\\s*(any|ip|ipv4|ipv6|hostname|aws|ipv4_or_hostname|none)?\\s*(,|$))+$", var.address))
-    error_message = "The address must be any, ip, ipv4, ipv6, hostname, aws or ipv4_or_hostname, several of them with commas between, or none."
-  }
 }
 
 variable "address_path" {
@@ -103,11 +75,6 @@ variable "scope" {
   description = "Which addresses count: public, private, all, or auto, the default, which drops the private ones if there is a public one."
   type        = string
   default     = null
-
-  validation {
-    condition     = var.scope == null || can(regex("(?i)^\\s*(auto|public|private|all)?\\s*$", var.scope))
-    error_message = "The scope must be auto, public, private or all."
-  }
 }
 
 variable "fields" {
@@ -115,11 +82,6 @@ variable "fields" {
   type        = map(string)
   default     = {}
   nullable    = false
-
-  validation {
-    condition     = length(var.fields) <= 256 && alltrue([for name, path in var.fields : try(trimspace(path) != "" && trimspace(name) != "", false)])
-    error_message = "Each field needs a name and a path, and there may be at most 256."
-  }
 }
 
 variable "secrets" {
@@ -127,11 +89,6 @@ variable "secrets" {
   type        = map(string)
   default     = {}
   nullable    = false
-
-  validation {
-    condition     = alltrue([for name, path in var.secrets : try(trimspace(path) != "" && trimspace(name) != "", false) && !contains(keys(var.fields), name)])
-    error_message = "Each secret needs a path, and a name that no field has."
-  }
 }
 
 variable "match" {
@@ -139,11 +96,6 @@ variable "match" {
   type        = map(string)
   default     = {}
   nullable    = false
-
-  validation {
-    condition     = length(setsubtract(keys(var.match), keys(merge(var.fields, var.secrets)))) == 0
-    error_message = "Each name in match must also be in fields or secrets."
-  }
 }
 
 variable "fail" {
@@ -151,33 +103,18 @@ variable "fail" {
   type        = map(string)
   default     = {}
   nullable    = false
-
-  validation {
-    condition     = length(setsubtract(keys(var.fail), keys(merge(var.fields, var.secrets)))) == 0
-    error_message = "Each name in fail must also be in fields or secrets."
-  }
 }
 
 variable "condition" {
   description = "Conditions that must all hold, comma-separated, such as Ready or Ready=True,Stalled=False."
   type        = string
   default     = null
-
-  validation {
-    condition     = var.condition == null || can(regex("(?i)^(\\s*([^=,!\\s]+\\s*(=\\s*(true|false|unknown)\\s*)?)?(,|$))+$", var.condition))
-    error_message = "The condition must be like Ready, or Ready=True,Stalled=False."
-  }
 }
 
 variable "fail_condition" {
   description = "Conditions that fail the wait at once, in the same form as condition."
   type        = string
   default     = null
-
-  validation {
-    condition     = var.fail_condition == null || can(regex("(?i)^(\\s*([^=,!\\s]+\\s*(=\\s*(true|false|unknown)\\s*)?)?(,|$))+$", var.fail_condition))
-    error_message = "The fail_condition must be like Failed, or Failed=True,Progressing=False."
-  }
 }
 
 variable "ready" {
@@ -196,11 +133,6 @@ variable "settle" {
   description = "How long the addresses, the fields and the uid must stay the same, such as 30s."
   type        = string
   default     = null
-
-  validation {
-    condition     = var.settle == null || can(regex("(?i)^\\s*([0-9.]+\\s*|([0-9.]+\\s*(ns|us|µs|ms|s|m|h)\\s*)*)$", var.settle))
-    error_message = "The settle must be a duration, such as 30s, 2m or 30."
-  }
 }
 
 variable "resolve" {
@@ -213,55 +145,30 @@ variable "resolver" {
   description = "The DNS server for resolve, as host:port. The default is the system's."
   type        = string
   default     = null
-
-  validation {
-    condition     = var.resolver == null || var.resolver == "" || var.resolve == true
-    error_message = "The resolver needs resolve = true."
-  }
 }
 
 variable "probe" {
   description = "A URL that must answer too: http://{address}/healthz, https://{address} or tcp://{address}:5432."
   type        = string
   default     = null
-
-  validation {
-    condition     = var.probe == null || can(regex("(?i)^\\s*($|(https?|tcp)://)", var.probe))
-    error_message = "The probe must start with http://, https:// or tcp://."
-  }
 }
 
 variable "probe_host" {
   description = "The Host header and TLS name of the probe."
   type        = string
   default     = null
-
-  validation {
-    condition     = var.probe_host == null || var.probe_host == "" || var.probe != null
-    error_message = "The probe_host needs a probe."
-  }
 }
 
 variable "timeout" {
   description = "How long to wait: 90s, 10m or bare seconds. 0 looks once. The default is 10m."
   type        = string
   default     = null
-
-  validation {
-    condition     = var.timeout == null || can(regex("(?i)^\\s*([0-9.]+\\s*|([0-9.]+\\s*(ns|us|µs|ms|s|m|h)\\s*)*)$", var.timeout))
-    error_message = "The timeout must be a duration, such as 90s, 10m or 300."
-  }
 }
 
 variable "move_timeout" {
   description = "How long an edit that can move the address gets to do so, before the old one is taken to be right. 0 takes it at once. The default is 60s."
   type        = string
   default     = null
-
-  validation {
-    condition     = var.move_timeout == null || can(regex("(?i)^\\s*([0-9.]+\\s*|([0-9.]+\\s*(ns|us|µs|ms|s|m|h)\\s*)*)$", var.move_timeout))
-    error_message = "The move_timeout must be a duration, such as 90s, 5m or 0."
-  }
 }
 
 variable "after" {
@@ -276,27 +183,23 @@ variable "triggers" {
   default     = null
 }
 
+variable "allow_unknown" {
+  description = "Whether a plan goes on, with unknown values, when a value has gone or a depends_on hides the object. The default is to fail it."
+  type        = bool
+  default     = null
+}
+
 variable "cluster" {
   description = "An object of the kubernetes provider's arguments. Each one that is unset is left to its KUBE_* variable. Terraform stores them in its state."
   type        = any
   default     = null
   sensitive   = true
-
-  validation {
-    condition     = can(keys(merge({}, var.cluster)))
-    error_message = "The cluster must be an object, such as { config_path = \"~/.kube/config\" }."
-  }
 }
 
 variable "program" {
   description = "The kubestatus program: a name on the PATH, or a path from the root module's folder. Unset, it is the one in the modules' archive, or else kubestatus on the PATH."
   type        = string
   default     = null
-
-  validation {
-    condition     = var.program == null ? true : trimspace(var.program) != ""
-    error_message = "The program must not be empty."
-  }
 }
 
 variable "provisioner" {

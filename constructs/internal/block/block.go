@@ -24,7 +24,7 @@ type Props struct {
 	Attributes map[string]any
 }
 
-// Block is a resource or a data source, with what the synth adds to it.
+// Block is a resource, a data source or a module, with what the synth adds to it.
 type Block struct {
 	element cdktf.TerraformElement
 	// kind is the start of its address. name is "" until it is first needed, since CDKTF ignores OverrideLogicalId from then on.
@@ -33,6 +33,8 @@ type Block struct {
 	nodes         []constructs.Node
 	preconditions []any
 	ignored       []any
+	// Exported is what another stack that depends on the block is given of it. It defaults to the whole block.
+	Exported func() *string
 }
 
 // notes is what this package keeps about a stack.
@@ -43,10 +45,6 @@ type notes struct {
 	// earlierPaths maps the path of a construct that has been moved to those that it may have had.
 	earlierPaths map[string][]string
 	providers
-	// companions maps the address of a resource to that of the data source which accompanies it.
-	companions map[string]string
-	// independent has the elements that no user is handed, and that were given no DependsOn.
-	independent map[cdktf.TerraformElement]bool
 }
 
 func notesOf(scope constructs.IConstruct) *notes {
@@ -54,7 +52,6 @@ func notesOf(scope constructs.IConstruct) *notes {
 	if s.Shared == nil {
 		n := &notes{
 			blocks: map[cdktf.TerraformElement]*Block{}, locals: map[string]any{}, earlierPaths: map[string][]string{},
-			companions: map[string]string{}, independent: map[cdktf.TerraformElement]bool{},
 			providers: providers{stack: s, required: map[string]bool{}, own: map[string]bool{}},
 		}
 		s.Shared = n
@@ -91,17 +88,12 @@ func (p Props) add(scope constructs.Construct, element cdktf.TerraformElement, k
 	return track(scope, element, kind, nodes)
 }
 
-func (p Props) addOwn(scope constructs.Construct, element cdktf.TerraformElement, kind string) *Block {
-	notesOf(scope).independent[element] = len(p.DependsOn) == 0
-	return p.add(scope, element, kind)
-}
-
 func track(scope constructs.IConstruct, element cdktf.TerraformElement, kind string, nodes []constructs.Node) *Block {
 	b := &Block{element: element, kind: kind, nodes: nodes}
 	n := notesOf(scope)
 	n.blocks[element], n.inOrder = b, append(n.inOrder, b)
 	synth.Write(scope, func(out *synth.Output) {
-		b.writeOrder(out, n)
+		b.writeOrder(out)
 		b.writeGuards(out)
 	})
 	claimAddress(scope, element, b.Address)
@@ -153,12 +145,12 @@ func NewStandIn(scope constructs.Construct, id string) cdktf.TerraformResource {
 // NewData adds a terraform_data resource, whose attributes may be left for the synth to Write.
 func NewData(scope constructs.Construct, id string, props Props) *Block {
 	props.Type = "terraform_data"
-	return props.addOwn(scope, cdktf.NewTerraformResource(scope, &id, props.config(scope)), props.Type)
+	return props.add(scope, cdktf.NewTerraformResource(scope, &id, props.config(scope)), props.Type)
 }
 
 // NewDataSource adds a data source, whose attributes may be left for the synth to Write.
 func NewDataSource(scope constructs.Construct, id string, props Props) *Block {
-	return props.addOwn(scope, cdktf.NewTerraformDataSource(scope, &id, props.config(scope)), "data."+props.Type)
+	return props.add(scope, cdktf.NewTerraformDataSource(scope, &id, props.config(scope)), "data."+props.Type)
 }
 
 // Write gives the block attributes at synth.

@@ -52,7 +52,6 @@ func (*tokenSource) ToTerraform() any { return map[string]any{} }
 func DeclareMapLocal(scope constructs.Construct, id string) MapLocal {
 	tokens := &tokenSource{}
 	cdktf.NewTerraformResource_Override(tokens, scope, &id, &cdktf.TerraformResourceConfig{TerraformResourceType: new("local")})
-	notesOf(scope).independent[tokens] = true
 	return MapLocal{nameLocal(scope, tokens), tokens}
 }
 

@@ -39,15 +39,22 @@ func followOtherStack(scope, dependency constructs.IConstruct) bool {
 // Follow puts the block after others at synth.
 func (b *Block) Follow(out *synth.Output, others ...*Block) {
 	for _, other := range others {
-		attributes := out.Block(b.Address())
-		if named, _ := attributes["depends_on"].([]any); !slices.Contains(named, any(string(other.Address()))) {
-			synth.Append(attributes, "depends_on", string(other.Address()))
-		}
+		b.follow(out, string(other.Address()))
+	}
+}
+
+func (b *Block) follow(out *synth.Output, address string) {
+	attributes, list := out.Block(b.Address()), "depends_on"
+	if b.kind == moduleKind {
+		list, address = "after", "${"+address+"}"
+	}
+	if named, _ := attributes[list].([]any); !slices.Contains(named, any(address)) {
+		synth.Append(attributes, list, address)
 	}
 }
 
 // writeOrder writes what Node().AddDependency gave the block and each construct around it, which CDKTF itself ignores.
-func (b *Block) writeOrder(out *synth.Output, n *notes) {
+func (b *Block) writeOrder(out *synth.Output) {
 	if out.IsValidating {
 		return
 	}
@@ -61,8 +68,9 @@ func (b *Block) writeOrder(out *synth.Output, n *notes) {
 		})...)
 	}
 	if slices.Sort(all); len(all) > 0 && b.body(out) != nil {
-		all = slices.Compact(all)
-		synth.Append(out.Block(b.Address()), "depends_on", append(all, n.companionsOf(all)...)...)
+		for _, address := range all {
+			b.follow(out, address)
+		}
 	}
 }
 

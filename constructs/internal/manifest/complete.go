@@ -19,24 +19,20 @@ import (
 //     to the server in each apply that adds or removes the placeholder.
 //   - Call a whole list computed. It is then sent as it stands when it is edited, but a plan shows no drift in it.
 type Completion struct {
-	// Changed is false if the object is as it was given.
-	Changed bool
 	// Computed must be added to the resource's computed_fields.
 	Computed []string
 	// ReadsGiven says that the object now refers to a copy of itself as it was given.
 	ReadsGiven bool
 
 	given tf.Expr
-	// Complete leaves usersComputed as it is. Derive does not, since a stale default survives there too.
+	// What is in usersComputed is left as it is, except for a derived default, since a stale one survives there too.
 	usersComputed []string
 	isDeriving    bool
 }
 
 // Complete makes the object what the server would store. It takes the object in Terraform's JSON syntax, the
 // computed_fields that it has, and an expression for a copy of it.
-//
-// Waits in users' state have hashed what it writes, so anything more belongs in Derive.
-func (o Object) Complete(computed []string, given tf.Expr) *Completion {
+func (o Object) Complete(computed []string, given tf.Expr, circumstances Circumstances) *Completion {
 	c := &Completion{given: given}
 	for _, path := range computed {
 		c.usersComputed = append(c.usersComputed, strings.NewReplacer(`["`, ".", `"]`, "").Replace(path))
@@ -50,6 +46,7 @@ func (o Object) Complete(computed []string, given tf.Expr) *Completion {
 	if o.Is("", "Secret") && o["stringData"] != nil {
 		root.encodeStringData(given)
 	}
+	o.derive(c, circumstances)
 	return c
 }
 
@@ -103,7 +100,7 @@ func (p part) set(name string, value any) {
 	if p.isComputed(name) && !p.isDeriving {
 		return
 	}
-	p.members[name], p.Changed = value, true
+	p.members[name] = value
 	if value == nil {
 		delete(p.members, name)
 	}
@@ -141,5 +138,5 @@ func (p part) encodeStringData(given tf.Expr) {
 	p.members["data"] = tf.Encode(data)
 	delete(p.members, "stringData")
 	p.compute("data")
-	p.Changed, p.ReadsGiven = true, true
+	p.ReadsGiven = true
 }

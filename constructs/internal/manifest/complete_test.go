@@ -14,7 +14,7 @@ func completed(t *testing.T, text string, computed ...string) (Object, *Completi
 	t.Helper()
 	var object Object
 	labtest.Must(t, yaml.Unmarshal([]byte(text), &object))
-	return object, object.Complete(computed, "given")
+	return object, object.Complete(computed, "given", Circumstances{SeeDrift: true})
 }
 
 func at(object Object, path string) string {
@@ -33,8 +33,8 @@ func TestCompleteWritesWhatTheServerStores(t *testing.T) {
 			`{"a":"500m","b":"1Gi","c":"1k","d":"1m","e":2,"f":"lots","g":"${var.g}"}`},
 		{pod(`{env: [{name: A, value: ""}, {name: B, value: 0}], args: [], tty: false, securityContext: {privileged: false, runAsUser: 0}}`), container,
 			`{"env":[{"name":"A"},{"name":"B","value":0}],"securityContext":{"privileged":false,"runAsUser":0}}`},
-		{pod("{image: a}, {image: 'a:latest'}, {image: 'host:5000/a'}, {image: 'a:1'}, {image: 'a@sha256:0'}, {image: '${var.a}'}, {image: a, imagePullPolicy: Never}"),
-			"spec.containers.#.[imagePullPolicy]", `[["Always"],["Always"],["Always"],[],[],[],["Never"]]`},
+		{pod("{image: a}, {image: 'a:latest'}, {image: 'host:5000/a'}, {image: 'a:1'}, {image: 'a@sha256:0'}, {image: a, imagePullPolicy: Never}"),
+			"spec.containers.#.[imagePullPolicy]", `[["Always"],["Always"],["Always"],[],[],["Never"]]`},
 		{"{apiVersion: v1, kind: PersistentVolumeClaim, spec: {storageClassName: '', resources: {requests: {storage: 1.5Gi}}}}", "spec",
 			`{"resources":{"requests":{"storage":"1536Mi"}},"storageClassName":""}`},
 		{"{apiVersion: v1, kind: ConfigMap, data: {sizeLimit: 1024Mi, empty: ''}}", "data", `{"empty":"","sizeLimit":"1024Mi"}`},
@@ -51,8 +51,6 @@ func TestCompleteLeavesUsersComputedFieldsAlone(t *testing.T) {
 	text := pod("{resources: {limits: {cpu: 0.5}, requests: {cpu: 0.5}}}")
 	object, _ := completed(t, text, `spec.containers[0].resources.limits["cpu"]`)
 	labtest.Equal(t, "resources", at(object, "spec.containers.0.resources"), `{"limits":{"cpu":0.5},"requests":{"cpu":"500m"}}`)
-	_, completion := completed(t, text, "spec.containers")
-	labtest.Equal(t, "changed", completion.Changed, false)
 }
 
 func TestOnlyWhatTheServerChoosesIsComputed(t *testing.T) {

@@ -15,7 +15,7 @@ import (
 	"github.com/kubestatus/kubestatus/internal/kinds"
 )
 
-// Circumstances is what Derive must know besides the object.
+// Circumstances is what Complete must know besides the object.
 type Circumstances struct {
 	// SeeDrift keeps a custom kind's spec from being computed.
 	SeeDrift bool
@@ -23,13 +23,10 @@ type Circumstances struct {
 	IsScaled bool
 }
 
-// Derive goes on from Complete. It writes out each default that the server derives from another field, and that would
-// otherwise outlive an edit of that field. It computes the fields that others write to. It reports whether it changed
-// the object.
-func (o Object) Derive(c *Completion, circumstances Circumstances) bool {
-	changed := c.Changed
-	c.isDeriving, c.Changed = true, false
-	defer func() { c.Changed = c.Changed || changed }()
+// derive writes out each default that the server derives from another field, and that would otherwise outlive an edit
+// of that field. It computes the fields that others write to.
+func (o Object) derive(c *Completion, circumstances Circumstances) {
+	c.isDeriving = true
 	root := part{c, "", o}
 	o.writeDerived(root)
 	switch isCustom := !kinds.IsBuiltInGroup(o.group()) && o.group() != kinds.GatewayGroup; {
@@ -65,10 +62,9 @@ func (o Object) Derive(c *Completion, circumstances Circumstances) bool {
 	if o.IsJob() {
 		root.prepareJob()
 	}
-	return c.Changed
 }
 
-// WriteDerived writes out the same defaults as Derive, in an object that Helm will send. It takes an expression for a
+// WriteDerived writes out only the derived defaults, in an object that Helm will send. It takes an expression for a
 // copy of the object, and reports whether it has used that.
 func (o Object) WriteDerived(given tf.Expr) bool {
 	root := part{&Completion{isDeriving: true, given: given}, "", o}

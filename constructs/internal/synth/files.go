@@ -1,9 +1,12 @@
 package synth
 
 import (
+	"embed"
 	"fmt"
+	"io/fs"
 	"os"
 	"path/filepath"
+	"strings"
 
 	"github.com/hashicorp/terraform-cdk-go/cdktf"
 )
@@ -15,6 +18,17 @@ func (s *Stack) AddFile(name string, write func(path string) error) {
 		s.SetSynthesizer(&synthesizer{s.Synthesizer(), s})
 	}
 	s.files[name] = write
+}
+
+// AddFolder is AddFile for each file in a folder that is embedded.
+func (s *Stack) AddFolder(name string, files embed.FS, folder string) {
+	// Walking what is embedded cannot fail.
+	_ = fs.WalkDir(files, folder, func(file string, _ fs.DirEntry, _ error) error {
+		if content, err := files.ReadFile(file); err == nil {
+			s.AddFile(name+strings.TrimPrefix(file, folder), func(path string) error { return os.WriteFile(path, content, 0o644) })
+		}
+		return nil
+	})
 }
 
 type synthesizer struct {

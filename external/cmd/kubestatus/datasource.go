@@ -25,12 +25,12 @@ func runDataSource(cmd *cobra.Command) error {
 		return err
 	}
 	defer j.close()
-	result, err := j.Until(cmd.Context())
+	verdict, err := j.Until(cmd.Context())
 	if failure, ok := errors.AsType[*explain.Failure](err); ok {
 		failure.Details = append(failure.Details, "To destroy without this value, add -refresh=false to destroy or plan -destroy. For cdktf: TF_CLI_ARGS_destroy=-refresh=false")
 		return failure
 	}
-	return printJSON(cmd.OutOrStdout(), result, "")
+	return printJSON(cmd.OutOrStdout(), verdict.Result, "")
 }
 
 // readValues takes a query as Terraform gives it.
@@ -43,12 +43,6 @@ func readValues(ctx context.Context, in io.Reader) (map[string]string, error) {
 		return nil, wrongQuery(err)
 	}
 	return values, nil
-}
-
-// take removes a key that is no part of the query, and returns its value.
-func take(values map[string]string, key string) string {
-	defer delete(values, key)
-	return values[key]
 }
 
 func printJSON(out io.Writer, result map[string]string, indent string) error {

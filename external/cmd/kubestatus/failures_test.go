@@ -136,7 +136,7 @@ func TestSecretArrivesAsItIsOrFails(t *testing.T) {
 	labtest.Contains(t, s.start(decomposed).exits(exitFailed).stderr.String(), "NFC", "read it as field.x")
 	for phrase, query := range map[string]keys{"NFC": decomposed, "U+FFFD": replaced} {
 		labtest.Contains(t, s.gate(query).exits(exitFailed).stderr.String(), phrase)
-		labtest.Contains(t, s.peekForPlan(query)["reason"], phrase)
+		labtest.Contains(t, s.plan(query).answer["reason"], phrase)
 	}
 }
 

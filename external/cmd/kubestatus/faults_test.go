@@ -2,11 +2,11 @@ package main
 
 import (
 	"net/http"
+	"strings"
 	"testing"
 
 	"github.com/kubestatus/kubestatus/internal/lab"
 	"github.com/kubestatus/kubestatus/internal/lab/labtest"
-	"github.com/kubestatus/kubestatus/internal/plan"
 )
 
 const wrongService = `{"metadata": {"name": "web"}, "spec": {"type": "LoadBalancer"}, "status": {"loadBalancer": {"ingress": [{"ip": "192.0.2.99"}]}}}`
@@ -123,8 +123,8 @@ func TestServerRestarts(t *testing.T) {
 	started := make(chan error, 1)
 	go func() { started <- s.Lab.StartAPIServer(t.Context()) }()
 	for len(started) == 0 {
-		if peeked := s.peekForPlan(keys{"kind": "Widget", "api_version": lab.Widget.APIVersion}); peeked[plan.ResultState] == plan.StateMissing {
-			t.Errorf("a starting server has lost the kind: %s", peeked[plan.ResultReason])
+		if peeked := s.plan(keys{"kind": "Widget", "api_version": lab.Widget.APIVersion}); strings.Contains(peeked.answer["reason"], "was not found") {
+			t.Errorf("a starting server has lost the kind: %s", peeked.answer["reason"])
 		}
 	}
 	labtest.Must(t, <-started)

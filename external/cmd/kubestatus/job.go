@@ -95,12 +95,9 @@ func (j *job) connect(query *protocol.Query, options jobOptions) (err error) {
 	return err
 }
 
-func (j *job) waitWith(ctx context.Context, progress *progress) (map[string]string, error) {
+func (j *job) show(progress *progress) {
 	j.Progress = progress
 	progress.begin(j.access)
-	result, err := j.Until(ctx)
-	progress.finish(err == nil)
-	return result, err
 }
 
 // close ends a credential plugin that is still running.

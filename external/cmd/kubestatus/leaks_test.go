@@ -3,6 +3,7 @@ package main
 import (
 	"encoding/base64"
 	"fmt"
+	"regexp"
 	"strings"
 	"testing"
 
@@ -10,7 +11,6 @@ import (
 
 	"github.com/kubestatus/kubestatus/internal/lab/labtest"
 	"github.com/kubestatus/kubestatus/internal/lab/property"
-	"github.com/kubestatus/kubestatus/internal/plan"
 	"github.com/kubestatus/kubestatus/internal/protocol"
 )
 
@@ -70,13 +70,18 @@ func TestNoCredentialIsEverPrinted(t *testing.T) {
 			// The kubeconfig has a server of its own.
 			delete(query, protocol.KeyHost)
 		}
-		text := s.query(query)
-		args := rapid.SampledFrom([][]string{nil, {"gate"}, {"peek"}}).Draw(rt, "command")
-		if args != nil && args[0] == "peek" && query[protocol.KeyConfigPath] != "" {
-			args = []string{"peek", fmt.Sprintf(plan.VersionFormat, plan.Version)}
+		args := rapid.SampledFrom([][]string{nil, {"gate"}, {"peek"}, {"read"}}).Draw(rt, "command")
+		if args != nil {
+			query[protocol.KeyVersion] = ""
 		}
+		text := s.query(query)
 		run := s.with(append(env, "KUBESTATUS_QUERY="+text)...).command(text, args...)
 		<-run.ended
-		labtest.Lacks(t, run.stdout.String()+run.stderr.String(), marker)
+		printed := run.stdout.String() + run.stderr.String()
+		labtest.Lacks(t, printed, marker, "goroutine ", "another version")
+		// Each answer is about the Service, which has no address, or about a credential.
+		if !regexp.MustCompile(`Service \S+/web|^kubestatus: |The cluster cannot be read`).MatchString(printed) {
+			rt.Fatalf("it printed no verdict: %q", printed)
+		}
 	})
 }

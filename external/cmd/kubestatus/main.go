@@ -85,7 +85,7 @@ and 2 when the query is wrong in itself.`,
 	root.SetFlagErrorFunc(func(cmd *cobra.Command, err error) error {
 		return fmt.Errorf("%w; see '%s --help'", err, cmd.CommandPath())
 	})
-	root.AddCommand(newWaitCommand(), newPeekCommand(), newGateCommand(), newReadCommand(), &cobra.Command{
+	root.AddCommand(newWaitCommand(), newGateCommand(), newBlockCommand("peek", peek), newBlockCommand("read", read), &cobra.Command{
 		Use:   "version",
 		Short: "Print the version",
 		Args:  cobra.NoArgs,

@@ -1,41 +1,89 @@
 package main
 
 import (
-	"encoding/base64"
 	"encoding/json"
 	"fmt"
+	"maps"
 	"net/http"
 	"testing"
 	"time"
 
+	"github.com/tidwall/gjson"
+
+	"github.com/kubestatus/kubestatus/external/internal/blocks"
 	"github.com/kubestatus/kubestatus/internal/lab"
 	"github.com/kubestatus/kubestatus/internal/lab/labtest"
-	"github.com/kubestatus/kubestatus/internal/plan"
+	"github.com/kubestatus/kubestatus/internal/protocol"
 )
 
-func (s *setup) peekForPlan(more keys) (result keys) {
-	s.t.Helper()
-	run := s.command(s.query(more), "peek", fmt.Sprintf(plan.VersionFormat, plan.Version)).exits(exitHeld)
-	labtest.Must(s.t, json.Unmarshal([]byte(run.stdout.String()), &result))
-	return result
+// planned is a peek's answer, with the query that the other blocks of its plan send.
+type planned struct {
+	*setup
+	query, answer keys
 }
 
-func TestPeekTellsMissingFromUnreadable(t *testing.T) {
+// plan peeks as the module does. Unless the query has facts, they are that the named things are unknown.
+func (s *setup) plan(more keys, unknown ...string) planned {
+	s.t.Helper()
+	p, facts := planned{setup: s, query: keys{protocol.KeyVersion: ""}}, map[string]bool{"clock": true}
+	for _, name := range unknown {
+		facts[name] = true
+	}
+	p.query["facts"] = toJSON(map[string]any{"unknown": facts}, "")
+	maps.Copy(p.query, more)
+	labtest.Must(s.t, json.Unmarshal([]byte(s.command(s.query(p.query), "peek").exits(exitHeld).stdout.String()), &p.answer))
+	p.query["notes"] = p.answer["notes"]
+	return p
+}
+
+func (p planned) value(key string) gjson.Result { return gjson.Parse(p.answer["values"]).Map()[key] }
+
+func (p planned) with(more keys) planned {
+	p.query = maps.Clone(p.query)
+	maps.Copy(p.query, more)
+	return p
+}
+
+// noteMove is what the block that keeps a move holds once the edit has gone in.
+func (p planned) noteMove() keys {
+	return keys{"move": fmt.Sprintf(`{"before": %s, "at": %q}`, p.answer["before"], time.Now().Format(time.RFC3339))}
+}
+
+func (p planned) provisioner(step blocks.Step) *run {
+	return p.setup.with(protocol.EnvStep + "=" + string(step)).gate(p.query)
+}
+
+func (p planned) read(step blocks.Step) *run {
+	return p.command(p.setup.query(p.with(keys{"step": string(step)}).query), "read")
+}
+
+const internalScheme = `{"metadata": {"annotations": {"` + lab.SchemeAnnotation + `": "internal"}}}`
+
+// nextSecond is for the times of managedFields and events, which have whole seconds.
+func nextSecond() { time.Sleep(time.Second) }
+
+func TestPeekSaysWhatIsKnownAndWhenThePlanStops(t *testing.T) {
 	s := newSetup(t)
 	s.Service("web", ip)
 	s.Service("pending")
+	s.Widget("web", `{"ip": "192.0.2.10", "conditions": [{"type": "Ready", "status": "False"}]}`)
+	s.Gateway("web", "a", 80)
 	for name, c := range map[string]struct {
-		query         keys
-		state, reason string
+		query            keys
+		ip, stop, reason string
 	}{
-		"a slow login":    {s.plugin("sleep 6; credential subject", "0"), plan.StateReady, ""},
-		"one 429":         {keys{"config_path": s.scripted(first(1, false, refuse(http.StatusTooManyRequests, "Retry-After", "1"))).kubeconfig}, plan.StateReady, ""},
-		"no address":      {keys{"name": "pending"}, plan.StateMissing, "has no address"},
-		"a failure":       {keys{"name": "pending", "field.type": "spec.type", "fail.type": "Load"}, plan.StateFailed, "has failed"},
-		"no CRD":          {keys{"kind": "Thing", "api_version": "absent.example.com/v1"}, plan.StateMissing, "its CRD is not installed"},
-		"a lasting 403":   {keys{"token": lab.Reader}, plan.StateUnreadable, "it is forbidden"},
-		"a lasting 503":   {keys{"config_path": s.scripted(always(refuse(http.StatusServiceUnavailable))).kubeconfig}, plan.StateUnreadable, "503"},
-		"no such context": {keys{"config_context": "prod"}, plan.StateUnreadable, `no context "prod"`},
+		"a slow login":     {s.plugin("sleep 6; credential subject", "0"), ip, "", ""},
+		"one 429":          {keys{"config_path": s.scripted(first(1, false, refuse(http.StatusTooManyRequests, "Retry-After", "1"))).kubeconfig}, ip, "", ""},
+		"not ready":        {keys{"kind": "Widget", "address_path": "status.ip", "ready": "true"}, ip, "", "Ready=False"},
+		"no address":       {keys{"name": "pending"}, "", "answered", "has no address"},
+		"no field":         {keys{"address": "ip", "field.class": "spec.loadBalancerClass"}, ip, "answered", "has no value at"},
+		"no CRD":           {keys{"kind": "Thing", "api_version": "absent.example.com/v1"}, "", "answered", "its CRD is not installed"},
+		"a failure":        {keys{"field.type": "spec.type", "fail.type": "Load"}, ip, "always", "has failed"},
+		"a misspelt field": {keys{"name": "absent", "field.ip": "spec.clusterIp", "allow_unknown": "true"}, "", "always", "can never have"},
+		"one of a CRD":     {keys{"kind": "Gateway", "field.class": "spec.gatewayClas"}, "", "always", "The schema of Gateway lacks"},
+		"a lasting 403":    {keys{"token": lab.Reader}, "", "passed", "it is forbidden"},
+		"a lasting 503":    {keys{"config_path": s.scripted(always(refuse(http.StatusServiceUnavailable))).kubeconfig}, "", "passed", "503"},
+		"no such context":  {keys{"config_context": "prod"}, "", "passed", `no context "prod"`},
 	} {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
@@ -44,65 +92,91 @@ func TestPeekTellsMissingFromUnreadable(t *testing.T) {
 			if c.query["exec"] != "" {
 				inSubtest = *inSubtest.with("KUBE_CONFIG_PATH=")
 			}
-			result := inSubtest.peekForPlan(c.query)
-			labtest.Equal(t, "state", result[plan.ResultState], c.state)
-			labtest.Contains(t, result[plan.ResultReason], c.reason)
+			p := inSubtest.plan(c.query)
+			labtest.Equal(t, "the IP and the stop", []string{p.value("ip").Str, p.answer["stop"]}, []string{c.ip, c.stop})
+			labtest.Contains(t, p.answer["reason"], c.reason)
 		})
 	}
 }
 
-func TestLaterModuleIsToldToUpgrade(t *testing.T) {
+func TestBlocksOfAnotherVersionGetOneMessage(t *testing.T) {
 	s := newSetup(t)
-	run := s.command(s.query(nil), "peek", fmt.Sprintf(plan.VersionFormat, plan.Version+1)).exits(exitWrongQuery)
-	labtest.Contains(t, run.stderr.String(), "older than the module that runs it; upgrade kubestatus")
+	later := keys{"protocol 5, or else upgrade kubestatus": ""}
+	for _, run := range []*run{
+		s.command(s.query(nil), "peek"), s.command(s.query(nil), "peek", "protocol 3, or else upgrade kubestatus"), s.command(s.query(later), "read"), s.gate(later),
+	} {
+		labtest.Contains(t, run.exits(exitWrongQuery).stderr.String(), "another version than the module that runs it; upgrade kubestatus")
+	}
 }
 
-func TestGateHoldsOnlyAfterAnEditThatCanMoveTheAddress(t *testing.T) {
+func TestCheckHoldsOnlyAfterAnEditThatCanMoveTheAddress(t *testing.T) {
 	s := newSetup(t)
 	service := s.Service("web", ip)
 	service.Warn("Old", "from before the plan")
-	time.Sleep(time.Second)
-	query := keys{plan.KeyBaseline: s.peekForPlan(nil)[plan.ResultBaseline], "move_timeout": "1h"}
+	nextSecond()
+	p := s.plan(keys{"move_timeout": "1h"})
 	service.Patch(`{"metadata": {"annotations": {"owner": "b"}}, "spec": {"selector": {"tier": "b"}}}`)
-	s.gate(query).exits(exitHeld)
+	p.read(blocks.Read).exits(exitHeld)
 
-	service.Patch(`{"metadata": {"annotations": {"` + lab.SchemeAnnotation + `": "internal"}}}`)
-	holding := s.gate(query).says("still has its address from before the edit")
-	query["timeout"] = "5s"
-	s.gate(query).exits(exitHeld)
+	service.Patch(internalScheme)
+	holding := p.provisioner(blocks.Gate).says("still has its address from before the edit")
+	p.with(keys{"timeout": "5s"}).read(blocks.Read).exits(exitHeld)
 
 	service.Warn("SyncLoadBalancerFailed", "no private subnet")
-	query["move_timeout"], query["timeout"] = "1ms", "2s"
-	s.command(s.query(query), "read").fails("edit-rejected")
-	query["timeout"] = "5m"
-	warned := s.gate(query).says("and a later warning")
+	p.with(keys{"move_timeout": "1ms", "timeout": "2s"}).read(blocks.Read).fails("edit-rejected")
+	warned := p.with(keys{"move_timeout": "1ms"}).provisioner(blocks.Gate).says("and a later warning")
 	service.Report("EnsuredLoadBalancer", "")
 	warned.exits(exitHeld)
 
 	service.Assign("192.0.2.20")
-	holding.exits(exitHeld)
+	labtest.Contains(t, holding.exits(exitFailed).stderr.String(), `from ["192.0.2.10"] to ["192.0.2.20"]`)
 }
 
-func TestGateHoldsForAnEditFromBeforeThePlan(t *testing.T) {
+func TestCheckHoldsForAnEditFromBeforeThePlan(t *testing.T) {
 	s := newSetup(t)
 	service := s.Service("web", ip)
-	time.Sleep(time.Second)
-	service.Patch(`{"metadata": {"annotations": {"` + lab.SchemeAnnotation + `": "internal"}}}`)
-	time.Sleep(time.Second)
-	encoded := s.peekForPlan(nil)[plan.ResultBaseline]
-	// A state of the second format has the JSON itself.
-	plain, err := base64.StdEncoding.DecodeString(encoded)
-	labtest.Must(t, err)
-	holding := s.gate(keys{plan.KeyBaseline: string(plain), "move_timeout": "1h"}).says("still has its address from before the edit")
+	nextSecond()
+	service.Patch(internalScheme)
+	nextSecond()
+	p := s.plan(keys{"move_timeout": "1h"})
+	p.provisioner(blocks.Owed).says("still has its address from before the edit")
+	// Its plans would have seen the edit if it had been a moving one.
+	s.plan(keys{"move_timeout": "1h", "facts": `{"unknown": {"clock": true}, "wanted": [{}]}`}).read(blocks.Read).exits(exitHeld)
 
-	longAgo := keys{plan.KeyBaseline: encoded, "move_timeout": "1ms", "timeout": "2s"}
+	longAgo := p.with(keys{"move_timeout": "1ms", "timeout": "2s"})
 	service.Warn("Unrelated", "this has been so for long")
-	s.gate(longAgo).exits(exitHeld)
+	longAgo.read(blocks.Read).exits(exitHeld)
+	labtest.Contains(t, longAgo.provisioner(blocks.Owed).exits(exitFailed).stderr.String(), "a later warning (Unrelated)")
 	service.Report("EnsuringLoadBalancer", "Ensuring load balancer")
-	s.command(s.query(longAgo), "read").fails("still-at-work")
+	longAgo.read(blocks.Read).fails("still-at-work")
+}
 
+func TestRefusalFailsEachCheckUntilTheEditIsUndone(t *testing.T) {
+	s := newSetup(t)
+	service := s.Service("web").Patch(internalScheme)
+	service.Assign(ip)
+	nextSecond()
+	// A removal moves no time in managedFields.
+	service.Patch(`{"metadata": {"annotations": null}}`).Warn("SyncLoadBalancerFailed", "no public subnet")
+	nextSecond()
+	p := s.plan(keys{"move_timeout": "1ms", "timeout": "2s"})
+	labtest.Contains(t, p.read(blocks.Read).exits(exitFailed).stderr.String(), "no public subnet")
+	service.Patch(internalScheme)
+	p.read(blocks.Read).exits(exitHeld)
+}
+
+func TestSecondTryHoldsAsTheFirstDid(t *testing.T) {
+	s := newSetup(t)
+	service := s.Service("web", ip)
+	move := s.plan(nil, "triggers").noteMove()
+	second := s.plan(keys{"move_timeout": "1h"}).with(move)
+	for _, step := range []blocks.Step{blocks.Gate, blocks.Owed} {
+		second.provisioner(step).says("still has its address from before the edit")
+	}
+	second.provisioner(blocks.Paid).exits(exitHeld)
 	service.Assign("192.0.2.20")
-	holding.exits(exitHeld)
+	nextSecond()
+	s.plan(keys{"move_timeout": "1h"}).with(move).provisioner(blocks.Owed).exits(exitHeld)
 }
 
 func TestGateHoldsForAnAddressThatCameBetweenThePlanAndTheEdit(t *testing.T) {
@@ -110,45 +184,52 @@ func TestGateHoldsForAnAddressThatCameBetweenThePlanAndTheEdit(t *testing.T) {
 		t.Run(name, func(t *testing.T) {
 			s := newSetup(t)
 			service := s.Service("web", inPlan...)
-			query := keys{plan.KeyBaseline: s.peekForPlan(nil)[plan.ResultBaseline], "move_timeout": "1h"}
+			p := s.plan(keys{"move_timeout": "1h"}, "triggers")
 			service.Assign(ip)
-			time.Sleep(time.Second)
-			service.Patch(`{"metadata": {"annotations": {"owner": "b"}}}`)
-			s.gate(query).exits(exitHeld)
-
-			service.Patch(`{"metadata": {"annotations": {"` + lab.SchemeAnnotation + `": "internal"}}}`)
-			holding := s.gate(query).says("still has its address from before the edit")
+			nextSecond()
+			service.Patch(internalScheme)
+			p = p.with(p.noteMove())
+			holding := p.provisioner(blocks.Gate).says("still has its address from before the edit")
 			service.Assign("192.0.2.20")
 			holding.exits(exitHeld)
-			s.gate(query).exits(exitHeld)
+			p.read(blocks.Fetch).returns(keys{"ip": "192.0.2.20"})
 		})
 	}
 }
 
-func TestReadChecksOnlyInAnotherProcessOfTheProvider(t *testing.T) {
-	s := newSetup(t).with("PLUGIN_CLIENT_CERT=plan")
+func TestReadComparesWithThePlanOnlyInTheApply(t *testing.T) {
+	s := newSetup(t)
 	widget := s.Widget("web", `{"ip": "192.0.2.10", "url": "old", "key": "old-secret", "phase": "a"}`)
-	query := keys{"kind": "Widget", "address_path": "status.ip", "field.url": "status.url", "secret.key": "status.key"}
-	query[plan.KeyNotes] = toJSON(keys{plan.KeyCheck: s.peekForPlan(query)[plan.ResultCheck]}, "")
-	labtest.Lacks(t, query[plan.KeyNotes], "old-secret", plan.EncodeSecret("old-secret"))
-	apply, before := s.with("PLUGIN_CLIENT_CERT=apply"), len(s.Requests())
-	labtest.Equal(t, "the result in the plan", s.command(s.query(query), "read").exits(exitHeld).stdout.String(), "{}\n")
+	p := s.plan(keys{"kind": "Widget", "address_path": "status.ip", "field.url": "status.url", "secret.key": "status.key"})
+	labtest.Lacks(t, p.answer["notes"], "old-secret", p.value("field.key").Str)
+	before := len(s.Requests())
+	labtest.Equal(t, "the result in the plan", p.read(blocks.InPlan).exits(exitHeld).stdout.String(), "{}\n")
 	labtest.Equal(t, "its requests", s.Requests()[before:], nil)
 
 	widget.SetStatus(`{"phase": "b"}`)
-	apply.command(s.query(query), "read").returnsIP()
+	p.read(blocks.Read).returns(keys{"seen": p.answer["seen"]})
 	widget.SetStatus(`{"ip": "192.0.2.20", "url": "new", "key": "new-secret"}`)
-	apply.command(s.query(query), "read").fails("changed-in-the-apply")
+	p.read(blocks.Read).fails("changed-in-the-apply")
 }
 
-func TestCheckHoldsForAnAnnotationThatNoHashHas(t *testing.T) {
+func TestEditOfAManifestHidesOnlyWhatItDecides(t *testing.T) {
 	s := newSetup(t)
-	service := s.Service("web", ip)
-	query := keys{plan.KeyCheck: s.with("PLUGIN_CLIENT_CERT=plan").peekForPlan(nil)[plan.ResultCheck]}
-	service.Patch(`{"metadata": {"annotations": {"loadbalancer.openstack.org/proxy-protocol": "true"}}}`)
-	check := s.command(s.query(query), "read").watching()
-	service.Assign("192.0.2.20")
-	labtest.Contains(t, check.exits(exitFailed).stderr.String(), `from ["192.0.2.10"] to ["192.0.2.20"]`)
+	s.Service("web", ip)
+	for serviceType, want := range map[string][]string{"LoadBalancer": {ip, ""}, "NodePort": {"", ""}} {
+		facts := `{"unknown": {"clock": true, "pending": true, "inputs": true}, "wanted": [{"spec": {"type": "` + serviceType + `"}}]}`
+		p := s.plan(keys{"address": "ip", "field.type": "spec.type", "facts": facts})
+		labtest.Equal(t, "what is known after an edit to "+serviceType, []string{p.value("ip").Str, p.value("field.type").Str}, want)
+	}
+}
+
+func TestNodeThatIsNotReadyLeavesTheListKnown(t *testing.T) {
+	s := newSetup(t)
+	for name, ready := range map[string]string{"a": "True", "b": "False"} {
+		s.Widget(name, `{"ip": "192.0.2.`+fmt.Sprint(len(ready))+`", "conditions": [{"type": "Ready", "status": "`+ready+`"}]}`)
+	}
+	p := s.plan(keys{"kind": "Widget", "name": "", "all": "true", "address_path": "status.ip", "ready": "true"})
+	labtest.Equal(t, "the IPs", p.value("ips").Str, `["192.0.2.4","192.0.2.5"]`)
+	labtest.Equal(t, "it waits, and the plan goes on", []string{p.answer["waits"], p.answer["stop"]}, []string{"true", ""})
 }
 
 func TestGateGivesANewServerTheWholeTimeout(t *testing.T) {

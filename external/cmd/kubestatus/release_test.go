@@ -13,6 +13,7 @@ import (
 
 	"github.com/kubestatus/kubestatus/internal/lab"
 	"github.com/kubestatus/kubestatus/internal/lab/labtest"
+	"github.com/kubestatus/kubestatus/internal/protocol"
 )
 
 var (
@@ -103,7 +104,7 @@ func TestReleaseThatCannotBeAwaited(t *testing.T) {
 		},
 	} {
 		t.Run(name, func(t *testing.T) {
-			s, query := newSetup(t), keys{}
+			s, query := newSetup(t), keys{protocol.KeyVersion: ""}
 			prepare(s, query)
 			s.command(s.query(wholeRelease(query)), "read").fails(name)
 		})

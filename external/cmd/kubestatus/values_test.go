@@ -121,7 +121,7 @@ func TestResolve(t *testing.T) {
 	run := s.start(query).watching()
 	labtest.Must(t, s.Lab.DNS.Add(nlb+". 60 A "+ip))
 	run.returns(keys{"ip": ip, "hostname": nlb})
-	s.command(s.query(query), "peek").returns(keys{"ready": "true"})
+	labtest.Equal(t, "the IP in a plan", s.plan(query).value("ip").Str, ip)
 }
 
 func TestProbe(t *testing.T) {
@@ -146,29 +146,10 @@ func TestProbe(t *testing.T) {
 	}
 	s.start(probe("http", plain, "0")).fails("probe-unhealthy")
 	s.start(probe("https", secure, "0")).fails("probe-untrusted")
-	s.command(s.query(probe("http", plain, "5m")), "peek").returns(keys{"ready": "true"})
+	labtest.Equal(t, "what a plan finds amiss", s.plan(probe("http", plain, "5m")).answer["reason"], "")
 	s.start(probe("tcp", plain, "0")).returns(keys{"ip": "127.0.0.1"})
 	run := s.with("SSL_CERT_FILE=" + s.file("ca.crt", s.Lab.CA.PEM)).gate(probe("https", secure, "5m")).says("does not pass the probe")
 	healthy.Store(true)
 	run.exits(exitHeld)
 	labtest.Equal(t, "no redirect was followed", healthy.Load(), true)
-}
-
-func TestPeek(t *testing.T) {
-	s := newSetup(t)
-	peek := func(more keys, ready string) {
-		t.Helper()
-		s.command(s.query(more), "peek").returns(keys{"ready": ready})
-	}
-	peek(nil, "false")
-	service := s.Service("web")
-	peek(nil, "false")
-	service.Assign(ip)
-	peek(keys{"settle": "1h"}, "true")
-	peek(keys{"kind": "Servce"}, "false")
-	peek(keys{"token": "wrong"}, "false")
-	server := s.scripted(always(refuse(http.StatusServiceUnavailable)))
-	peek(keys{"config_path": server.kubeconfig}, "false")
-	labtest.Equal(t, "requests to a failing server", server.requests.Load(), 1)
-	s.command(s.query(keys{"timeout": "soon"}), "peek").exits(exitWrongQuery)
 }

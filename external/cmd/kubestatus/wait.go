@@ -71,7 +71,10 @@ func runWait(cmd *cobra.Command, args []string, flags *waitFlags) error {
 		return err
 	}
 	defer j.close()
-	result, err := j.waitWith(cmd.Context(), progress)
+	j.show(progress)
+	verdict, err := j.Until(cmd.Context())
+	progress.finish(err == nil)
+	result := verdict.Result
 	switch {
 	case err != nil:
 		return err

@@ -26,15 +26,13 @@ type Client struct {
 	// answered is set once the server has shown itself to be there.
 	answered      atomic.Bool
 	mayBeStarting bool
-	// serverTime is the Date of the last reply, in Unix seconds.
-	serverTime atomic.Int64
+	// ahead is how far this machine's clock was ahead of the Date of the last reply.
+	ahead atomic.Int64
 }
 
 // Options tune a Client.
 type Options struct {
 	UserAgent string
-	// NoRetries makes each request a single attempt.
-	NoRetries bool
 	// MayBeStarting gives a server that has never answered the whole timeout, as one made in this apply needs.
 	MayBeStarting bool
 	// OnPluginOutput gets each line that a credential plugin writes to its stderr. It may be nil.
@@ -51,11 +49,7 @@ func Connect(access credentials.Access, options Options) (*Client, error) {
 	statusOnly := runtime.NewScheme()
 	statusOnly.AddUnversionedTypes(kubeschema.GroupVersion{Version: "v1"}, &metav1.Status{})
 	config.NegotiatedSerializer = serializer.NewCodecFactory(statusOnly).WithoutConversion()
-	retries := 2
-	if options.NoRetries {
-		retries = 0
-	}
-	config.Wrap(func(next http.RoundTripper) http.RoundTripper { return withRetries(next, retries) })
+	config.Wrap(withRetries)
 	if config.ExecProvider != nil {
 		config.Wrap(new(loginLimiter).wrap)
 	}
@@ -74,13 +68,8 @@ func Connect(access credentials.Access, options Options) (*Client, error) {
 // String names the server and the kubeconfig context.
 func (c *Client) String() string { return c.access.String() }
 
-// ServerTime returns when the last reply was sent, by the clock that also dates events.
-func (c *Client) ServerTime() time.Time {
-	if seconds := c.serverTime.Load(); seconds > 0 {
-		return time.Unix(seconds, 0)
-	}
-	return time.Now().Truncate(time.Second)
-}
+// ServerTime returns the time by the clock that also dates events. It may be up to a second behind.
+func (c *Client) ServerTime() time.Time { return time.Now().Add(-time.Duration(c.ahead.Load())) }
 
 // UsesPlugin reports whether a credential plugin may have been started.
 func (c *Client) UsesPlugin() bool { return c.plugin != nil }

@@ -8,6 +8,7 @@ import (
 	"net/http"
 	"net/url"
 	"strings"
+	"time"
 
 	"github.com/tidwall/gjson"
 )
@@ -30,7 +31,9 @@ func (c *Client) get(ctx context.Context, r request) (gjson.Result, error) {
 		return gjson.Result{}, err
 	}
 	defer func() { _ = body.Close() }()
-	c.serverTime.Store(state.date.Load())
+	if date := state.date.Load(); date > 0 {
+		c.ahead.Store(int64(time.Since(time.Unix(date, 0))))
+	}
 	var text strings.Builder
 	if _, err := io.Copy(&text, body); err != nil {
 		return gjson.Result{}, c.faultOf(err, state)

@@ -32,7 +32,7 @@ func newTarget(t *testing.T, more map[string]string, handler func(*http.Request)
 	labtest.Must(t, err)
 	access, err := credentials.AsProvider(query.Credentials)
 	labtest.Must(t, err)
-	client, err := Connect(access, Options{NoRetries: true})
+	client, err := Connect(access, Options{})
 	labtest.Must(t, err)
 	return NewTarget(client, query)
 }

@@ -54,11 +54,11 @@ func followNoRedirect(*http.Request, []*http.Request) error { return http.ErrUse
 
 // withRetries goes under client-go, whose own retries are off. It gives a single request a few quick tries, and
 // leaves watches and every longer pause to the wait's loop, which can say what it is waiting for.
-func withRetries(next http.RoundTripper, retries int) http.RoundTripper {
+func withRetries(next http.RoundTripper) http.RoundTripper {
 	attempt := roundTripFunc(func(request *http.Request) (*http.Response, error) { return send(next, request) })
 	retrying := &retryablehttp.RoundTripper{Client: &retryablehttp.Client{
 		HTTPClient:   &http.Client{Transport: attempt, CheckRedirect: followNoRedirect},
-		RetryMax:     retries,
+		RetryMax:     2,
 		RetryWaitMin: 100 * time.Millisecond,
 		RetryWaitMax: 200 * time.Millisecond,
 		Backoff:      retryablehttp.DefaultBackoff,

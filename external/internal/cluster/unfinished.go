@@ -16,6 +16,8 @@ const workReason = "EnsuringLoadBalancer"
 var (
 	// successReasons are the events by which controllers say that a balancer matches its object.
 	successReasons = []string{"EnsuredLoadBalancer", "SuccessfullyReconciled", "SyncLoadBalancerSuccessful", "IPAllocated", "IPChanged"}
+	// refusalReasons are the warnings by which they say that it does not: the service controller's, AWS's, GKE's and MetalLB's.
+	refusalReasons = []string{"SyncLoadBalancerFailed", "FailedBuildModel", "FailedDeployModel", "SyncExternalLoadBalancerFailed", "Sync", "Translate", "AllocationFailed"}
 	// recoveries maps a warning to the event that ends that one alone: the service controller's for a change of Nodes,
 	// and that of GKE's Ingress controller, which reports nothing else when it keeps the address.
 	recoveries = map[string]string{"UpdateLoadBalancerFailed": "UpdatedLoadBalancer", "Sync": "Sync"}
@@ -29,7 +31,8 @@ var (
 // Unfinished is what a balancer's controller has said of it, and has not followed with a success.
 // Each event is the latest of its sort, or the zero value.
 type Unfinished struct {
-	Warning, Work Event
+	// Warning may be of unknown origin. Refusal is one that is known to be about the balancer.
+	Warning, Refusal, Work Event
 }
 
 // Unfinished reads the object's events. Where they are forbidden, nothing is unfinished.
@@ -60,8 +63,10 @@ func unfinishedIn(events []gjson.Result) (open Unfinished) {
 			warnings = slices.DeleteFunc(warnings, func(warning Event) bool { return recoveries[warning.Reason] == event.Reason })
 		}
 	}
-	if len(warnings) > 0 {
-		open.Warning = warnings[len(warnings)-1]
+	for _, open.Warning = range warnings {
+		if slices.Contains(refusalReasons, open.Warning.Reason) {
+			open.Refusal = open.Warning
+		}
 	}
 	return open
 }

@@ -37,7 +37,7 @@ func (j *judgement) checkAddresses(lookups Lookups) address.List {
 		j.describeBalancer()
 		j.seeAddresses(place, found)
 	}
-	j.unresolved = j.rules.Resolve && lookups == nil && len(kept.Hostnames) > 0
+	j.unresolved = j.rules.Resolve && !j.rules.withoutAddresses && lookups == nil && len(kept.Hostnames) > 0
 	for _, sort := range wanted {
 		if kept.Count(sort) == 0 && (!j.unresolved || !isIP(sort)) {
 			j.holdForAddress(sort, found.List)

@@ -10,68 +10,65 @@ import (
 
 	"github.com/kubestatus/kubestatus/internal/fieldpath"
 	"github.com/kubestatus/kubestatus/internal/kinds"
-	"github.com/kubestatus/kubestatus/internal/plan"
+	"github.com/kubestatus/kubestatus/internal/protocol"
 )
 
-// Baseline is an object as a plan saw it, for telling later whether an edit has yet to move its address.
+// Baseline is an object at one moment, for telling later whether an edit has yet to move its address.
 type Baseline struct {
 	UID string `json:"uid"`
 	// Addresses are those in scope, as the object has them, with no lookups.
 	Addresses []string `json:"addresses"`
-	// Spec is a hash of the spec and the annotations, and MovingSpec of their parts that are known to move an address.
-	Spec       string `json:"spec"`
-	MovingSpec string `json:"moving_spec"`
-	// Edited is when a balancer was last written, if that is later than its status was.
-	Edited time.Time `json:"edited,omitzero"`
+	// The rest is set only for a balancer. Moving is a hash of its parts that are known to move an address.
+	Moving string `json:"moving,omitempty"`
+	// Edited is when those who write such parts last wrote, and Answered is when its status was written.
+	// Both have whole seconds, and the removal of a part may move neither.
+	Edited   time.Time `json:"edited,omitzero"`
+	Answered time.Time `json:"answered,omitzero"`
 }
+
+// ReadsBalancer reports whether the query's addresses are those that only the moving parts decide.
+func (r *Rules) ReadsBalancer(kind kinds.Kind) bool { return kind.IsBalancer() && r.addressPath == nil }
 
 // Baseline describes the object. It has no Addresses unless the query may be reading them.
 func (r *Rules) Baseline(kind kinds.Kind, object Object) Baseline {
-	j := r.newJudgement(kind, object)
-	annotations := object.JSON.Get("metadata.annotations")
-	baseline := Baseline{UID: object.UID, Spec: hashMembers(j.spec, nil) + hashMembers(annotations, nil)}
-	if j.kind.IsBalancer() && r.addressPath == nil {
-		moves := plan.KnownMoves()
-		baseline.MovingSpec = hashMembers(j.spec, moves.SpecFields) + hashMembers(annotations, plan.AllMovingAnnotations())
-		baseline.Edited = editedAfterStatus(object)
-	}
+	j, baseline := r.newJudgement(kind, object), Baseline{UID: object.UID}
 	if !isSecret(j.kind) && (len(j.wantedAddresses()) > 0 || len(r.fields) > 0) {
 		baseline.Addresses = j.checkAddresses(nil).Strings()
 	}
-	return baseline
-}
-
-// editedAfterStatus goes by managedFields, whose times have whole seconds.
-func editedAfterStatus(object Object) time.Time {
-	var edited, answered time.Time
+	if !r.ReadsBalancer(kind) {
+		return baseline
+	}
+	annotations := protocol.MovingAnnotations()
+	baseline.Moving = hashMembers(j.spec, protocol.MovingSpecFields) + hashMembers(object.JSON.Get("metadata.annotations"), annotations)
 	for _, entry := range object.JSON.Get("metadata.managedFields").Array() {
-		latest := &edited
+		latest, owned := &baseline.Edited, entry.Get("fieldsV1.f:metadata.f:annotations").Map()
 		if entry.Get("subresource").Str == "status" {
-			latest = &answered
+			latest = &baseline.Answered
+		} else if !entry.Get("fieldsV1.f:spec").Exists() && !slices.ContainsFunc(annotations, func(name string) bool { return owned["f:"+name].Exists() }) {
+			continue
 		}
 		if written := entry.Get("time").Time(); written.After(*latest) {
 			*latest = written
 		}
 	}
-	if answered.IsZero() || !edited.After(answered) {
-		return time.Time{}
-	}
-	return edited
+	return baseline
 }
+
+// IsUnanswered reports whether the balancer was edited after its status was written.
+func (b Baseline) IsUnanswered() bool { return !b.Answered.IsZero() && b.Edited.After(b.Answered) }
 
 // HasAddressOf reports whether this is still the same object at the same address.
 func (b Baseline) HasAddressOf(before Baseline) bool {
 	return b.UID == before.UID && len(b.Addresses) > 0 && slices.Equal(b.Addresses, before.Addresses)
 }
 
-// hashMembers hashes the members of an object that have those names, or all of them if names is nil.
+// hashMembers hashes the members of an object that have those names.
 func hashMembers(object gjson.Result, names []string) string {
 	members := map[string]string{}
 	for name, member := range object.Map() {
-		if names == nil || slices.Contains(names, name) {
+		if slices.Contains(names, name) {
 			members[name] = fieldpath.Text(member)
 		}
 	}
-	sum := sha256.Sum256(fmt.Appendf(nil, "%q", members))
-	return fmt.Sprintf("%x", sum[:6])
+	return fmt.Sprintf("%.6x", sha256.Sum256(fmt.Appendf(nil, "%q", members)))
 }

@@ -50,7 +50,7 @@ func (j *judgement) checkField(f field, value gjson.Result) {
 		j.RequireCurrentAt(f.path, value)
 	}
 	text := fieldpath.Text(value)
-	j.values[f.Name] = text
+	j.values[j.rules.ResultKey(f.Field)] = text
 	switch {
 	case !value.Exists():
 		if f.Awaited() {

@@ -37,6 +37,8 @@ type Verdict struct {
 	Object *Object
 	// NotFound is set when no object matches.
 	NotFound bool
+	// IsImpossible is set on a failure that no object of the kind could escape.
+	IsImpossible bool
 	// Reason completes a sentence about the object, as in "has no IP address". It is "" when Ready.
 	Reason string
 	// Seen is what the object does have, and Hints are sentences that name the way out.
@@ -74,7 +76,7 @@ type Lookups map[string][]netip.Addr
 
 func (r *Rules) newJudgement(kind kinds.Kind, object Object) *judgement {
 	return &judgement{
-		Check: readiness.NewCheck(kind, object.JSON, r.CheckGeneration), rules: r, kind: kind,
+		Check: readiness.NewCheck(kind, object.JSON, r.CheckGeneration && !r.valuesOnly), rules: r, kind: kind,
 		object: object, spec: object.JSON.Get("spec"), status: object.JSON.Get("status"), values: map[string]string{},
 	}
 }
@@ -96,8 +98,10 @@ func (r *Rules) judge(kind kinds.Kind, object Object, lookups Lookups) Verdict {
 	j.checkGeneration()
 	addresses := j.checkAddresses(lookups)
 	j.checkFields()
-	j.RequireConditions(r.Conditions, r.FailConditions)
-	j.checkReady()
+	if !r.valuesOnly {
+		j.RequireConditions(r.Conditions, r.FailConditions)
+		j.checkReady()
+	}
 	j.SeeTroubles()
 	v := j.verdict()
 	if v.State <= Unresolved {

@@ -18,38 +18,49 @@ type Promise map[string]PromisedValue
 
 // PromisedValue is a hash of a value, and the start of the value itself unless it is secret.
 type PromisedValue struct {
-	Hash  string `json:"hash"`
+	// Hash is "" if Shown is the whole value.
+	Hash  string `json:"hash,omitempty"`
 	Shown string `json:"shown,omitempty"`
 }
 
 // eachObject is the part of a promise that changes whenever another part does, and also when objects swap values.
 const eachObject = "The values of the single objects"
 
-// Promise leaves out the status and the uid, which change with harmless edits, and the keys that follow from others.
+// Promise has those of the values that are in result. It leaves out the status and the uid, which change with harmless
+// edits, and the keys that follow from others.
 func (r *Rules) Promise(kind kinds.Kind, result map[string]string) Promise {
 	promise, inSecret := Promise{}, isSecret(kind)
-	add := func(label, value string, hidden bool) {
-		promised := PromisedValue{Hash: fmt.Sprintf("%.12x", sha256.Sum256([]byte(value)))}
+	add := func(label, key string, hidden bool) {
+		value, isThere := result[key]
+		if !isThere {
+			return
+		} else if key == protocol.ResultObjects {
+			value = withoutUIDs(value)
+		}
+		var promised PromisedValue
 		if !hidden {
 			promised.Shown = cmp.Or(phrase.OneLine(value), "nothing")
+		}
+		if hidden || promised.Shown != value {
+			promised.Hash = fmt.Sprintf("%.12x", sha256.Sum256([]byte(value)))
 		}
 		promise[label] = promised
 	}
 	for _, key := range []string{protocol.ResultName, protocol.ResultNamespace, protocol.ResultNames} {
-		add("Its "+key, result[key], false)
-	}
-	add("Its IPs", result[protocol.ResultIPs], inSecret)
-	add("Its host names", result[protocol.ResultHostnames], inSecret)
-	for _, f := range r.fields {
-		if f.Secret {
-			add("The secret "+f.Name, result[f.Name], true)
-		} else {
-			add(f.path.String(), result[f.Name], inSecret)
+		if r.Name == "" {
+			add("Its "+key, key, false)
 		}
 	}
-	if r.All {
-		add(eachObject, withoutUIDs(result[protocol.ResultObjects]), true)
+	add("Its IPs", protocol.ResultIPs, inSecret)
+	add("Its host names", protocol.ResultHostnames, inSecret)
+	for _, f := range r.fields {
+		if f.Secret {
+			add("The secret "+f.Name, r.ResultKey(f.Field), true)
+		} else {
+			add(f.path.String(), r.ResultKey(f.Field), inSecret)
+		}
 	}
+	add(eachObject, protocol.ResultObjects, true)
 	return promise
 }
 
@@ -67,7 +78,7 @@ func (p Promise) BrokenBy(now Promise) []string {
 	var sentences []string
 	for _, label := range slices.Sorted(maps.Keys(p)) {
 		switch before, after := p[label], now[label]; {
-		case before.Hash == after.Hash || label == eachObject:
+		case before == after || label == eachObject:
 		case before.Shown == after.Shown:
 			sentences = append(sentences, label+" changed.")
 		default:

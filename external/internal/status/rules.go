@@ -21,6 +21,8 @@ type Rules struct {
 	addressPath *fieldpath.Path
 	// withoutStatus has the Resource of each kind that can have no status.
 	withoutStatus []string
+	// valuesOnly leaves out all that says whether the object is ready, and withoutAddresses the addresses too.
+	valuesOnly, withoutAddresses bool
 }
 
 type field struct {
@@ -38,6 +40,14 @@ func Compile(query *protocol.Query) *Rules {
 		rules.addressPath = new(fieldpath.MustParse(query.AddressPath))
 	}
 	return rules
+}
+
+// ResultKey is where a field's value is in the result. The blocks have outputs for the other keys, which it must not replace.
+func (r *Rules) ResultKey(f protocol.Field) string {
+	if r.Recipient == ForBlocks {
+		return protocol.PrefixField + f.Name
+	}
+	return f.Name
 }
 
 // IsForRelease reports whether the wait is for all the objects of a Helm release.
@@ -67,7 +77,7 @@ func (j *judgement) wantedAddresses() []protocol.Address {
 	r := j.rules
 	asksForMore := len(r.Fields) > 0 || len(r.Conditions) > 0 || r.Ready || r.Absent
 	switch {
-	case slices.Contains(r.Addresses, protocol.AddressNone):
+	case r.withoutAddresses, slices.Contains(r.Addresses, protocol.AddressNone):
 		return nil
 	case len(r.Addresses) > 0:
 		return r.Addresses

@@ -79,10 +79,11 @@ func (s *Set) unite() Verdict {
 		union.ToProbe, union.wanted = append(union.ToProbe, own.ToProbe...), own.wanted
 		objects[key] = own.Result
 		for _, f := range s.rules.fields {
-			fields[f.Name] = append(fields[f.Name], own.Result[f.Name])
+			name := s.rules.ResultKey(f.Field)
+			fields[name] = append(fields[name], own.Result[name])
 			if f.Secret {
 				objects[key] = maps.Clone(objects[key])
-				delete(objects[key], f.Name)
+				delete(objects[key], name)
 			}
 		}
 	}

@@ -18,9 +18,11 @@ type MoveHold func(status.Object) *Move
 
 // Move is an edit that may yet move an object's address.
 type Move struct {
-	// Timeout is how long after Started the old address is taken to be the right one, if nothing is unfinished.
-	Started time.Time
-	Timeout time.Duration
+	// Until is when the old address is taken to be the right one, if nothing is unfinished. Limit is the time that this gives.
+	Until time.Time
+	Limit time.Duration
+	// IsEdited is false if no edit is known, and only the controller's events could show one.
+	IsEdited bool
 	// Unfinished returns what the controller has said since the edit.
 	Unfinished func(context.Context) (cluster.Unfinished, error)
 
@@ -34,20 +36,26 @@ func (h MoveHold) of(verdict status.Verdict) *Move {
 	return h(*verdict.Object)
 }
 
-const hasOldAddress = "still has its address from before the edit"
+func (m *Move) hasOldAddress() string {
+	if m.IsEdited {
+		return "still has its address from before the edit"
+	}
+	return "has an address"
+}
 
 func (m *Move) waitingReason() string {
-	if m.Timeout == 0 {
-		return "was edited after it got its address"
+	if time.Now().Before(m.Until) {
+		return fmt.Sprintf("%s, which gets %s to move it (move_timeout)", m.hasOldAddress(), m.Limit)
 	}
-	return fmt.Sprintf("%s, which gets %s to move it (move_timeout)", hasOldAddress, m.Timeout)
+	return ""
 }
 
 // check returns the reason to go on holding, or "" once the old address may be taken.
 func (m *Move) check(ctx context.Context) (reason string, hints []string) {
-	if time.Since(m.Started) < m.Timeout {
-		return m.waitingReason(), nil
+	if reason := m.waitingReason(); reason != "" {
+		return reason, nil
 	}
+	hasOldAddress := m.hasOldAddress()
 	ctx, cancel := context.WithTimeout(ctx, attemptLimit)
 	defer cancel()
 	const wayOut = "To accept the old address, set move_timeout = 0."

@@ -19,7 +19,8 @@ import (
 // ErrNoAnswer is a lookup that failed, and so shows nothing about the name.
 var ErrNoAnswer = errors.New("the resolver gave no answer")
 
-func (r Resolver) all(ctx context.Context, hostnames []string) (status.Lookups, error) {
+// All looks up each of the host names.
+func (r Resolver) All(ctx context.Context, hostnames []string) (status.Lookups, error) {
 	lookups := status.Lookups{}
 	for _, hostname := range hostnames {
 		ips, err := r(ctx, hostname)

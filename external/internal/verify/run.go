@@ -3,7 +3,6 @@ package verify
 import (
 	"cmp"
 	"context"
-	"errors"
 	"fmt"
 	"strings"
 	"sync/atomic"
@@ -21,8 +20,6 @@ type Report struct {
 	// Notes stay true even if the checks pass.
 	Notes   []string
 	Lookups status.Lookups
-	// NoAnswer is set when the resolver said neither yes nor no.
-	NoAnswer bool
 }
 
 // Run repeats the checks on one verdict until they pass or it is stopped.
@@ -70,6 +67,7 @@ func (r *Run) Stop() {
 func (r *Run) firstReason() string {
 	switch {
 	case r.move != nil:
+		// With no time to hold for, there is nothing to say until its events have been read.
 		return r.move.waitingReason()
 	case r.verdict.State == status.Unresolved:
 		return r.verdict.Reason
@@ -137,9 +135,9 @@ func (r *Run) attempt(ctx context.Context) (report Report, identity string) {
 	}
 	verdict := r.verdict
 	if verdict.State == status.Unresolved {
-		lookups, err := r.checks.Resolve.all(ctx, verdict.Hostnames)
+		lookups, err := r.checks.Resolve.All(ctx, verdict.Hostnames)
 		if err != nil {
-			return Report{Reason: verdict.Reason, Hints: []string{"Lookup: " + err.Error()}, NoAnswer: errors.Is(err, ErrNoAnswer)}, ""
+			return Report{Reason: verdict.Reason, Hints: []string{"Lookup: " + err.Error()}}, ""
 		}
 		verdict = r.judge(lookups)
 		if report = (Report{Reason: verdict.Reason, Seen: verdict.Seen, Hints: verdict.Hints, Lookups: lookups}); verdict.State != status.Ready {

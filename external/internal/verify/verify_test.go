@@ -75,7 +75,7 @@ func TestHoldAfterAnEdit(t *testing.T) {
 	} {
 		next := inTurn(c.events...)
 		took, _ := passesAfter(t, Checks{Move: func(status.Object) *Move {
-			return &Move{Started: time.Now(), Timeout: 10 * time.Second, Unfinished: func(context.Context) (cluster.Unfinished, error) { return next(), nil }}
+			return &Move{Until: time.Now().Add(10 * time.Second), Unfinished: func(context.Context) (cluster.Unfinished, error) { return next(), nil }}
 		}}, status.Verdict{State: status.Ready, Identity: "a", Object: &status.Object{}})
 		labtest.Equal(t, name, took, c.want)
 	}

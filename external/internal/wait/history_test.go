@@ -109,8 +109,8 @@ func play(t *testing.T, moments []moment, checks verify.Checks, more ...string) 
 		h := &history{moments: moments, start: time.Now()}
 		// Off the whole seconds, no timer of the loop's falls together with a change.
 		time.Sleep(time.Millisecond)
-		o.result, o.err = newWait(t, h, checks, more...).Until(t.Context())
-		o.second, o.lists = h.second(), h.lists
+		verdict, err := newWait(t, h, checks, more...).Until(t.Context())
+		o = outcome{verdict.Result, err, h.second(), h.lists}
 	})
 	return o
 }

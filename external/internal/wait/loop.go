@@ -1,6 +1,7 @@
 package wait
 
 import (
+	"cmp"
 	"context"
 
 	"github.com/kubestatus/kubestatus/external/internal/cluster"
@@ -33,6 +34,8 @@ type loop struct {
 	verification *verify.Run
 	schemas      schemaChecker
 	reporter     reporter
+	// looksOnce leaves the checks to a peek.
+	looksOnce bool
 
 	verdict status.Verdict
 	fault   *cluster.Fault
@@ -149,7 +152,7 @@ func (l *loop) decide(ctx context.Context) {
 	case l.verdict.State == status.Pending:
 		l.enter(observing)
 		l.reporter.setState(explain.Pending(l.subject(), l.verdict))
-	case !l.Checks.ApplyTo(l.verdict):
+	case l.looksOnce || !l.Checks.ApplyTo(l.verdict):
 		l.enter(held)
 		return
 	case unchanged && l.state == confirming:
@@ -187,11 +190,13 @@ func (l *loop) awaitReport(ctx context.Context) {
 // readReport makes what the checks have not passed the reason for waiting.
 func (l *loop) readReport() {
 	report := l.verification.Report()
-	l.verdict.Reason, l.verdict.Hints = report.Reason, report.Hints
+	l.verdict.Reason, l.verdict.Hints = cmp.Or(report.Reason, "has yet to be checked"), report.Hints
 	if report.Seen != nil {
 		l.verdict.Seen = report.Seen
 	}
-	l.reporter.setState(explain.Unverified(l.subject(), l.verdict))
+	if report.Reason != "" {
+		l.reporter.setState(explain.Unverified(l.subject(), l.verdict))
+	}
 	for _, note := range report.Notes {
 		l.reporter.noteOnce(note, note)
 	}

@@ -60,7 +60,7 @@ func (c *schemaChecker) checkPaths(ctx context.Context, verdict status.Verdict) 
 			served = &fetched
 		}
 		if mismatch := served.Check(path); mismatch != nil {
-			return status.Verdict{State: status.Failed, Object: verdict.Object, Reason: "can never have " + path.String(), Hints: []string{mismatch.String()}}
+			return status.Verdict{State: status.Failed, IsImpossible: true, Object: verdict.Object, Reason: "can never have " + path.String(), Hints: []string{mismatch.String()}}
 		}
 	}
 	return verdict

@@ -48,13 +48,13 @@ type Wait struct {
 	Progress Progress
 }
 
-// Until waits for the rules to hold and the checks to pass, and returns the result.
+// Until waits for the rules to hold and the checks to pass, and returns the verdict that has the result.
 // Ending ctx interrupts it. Its error is always an *explain.Failure.
-func (w Wait) Until(ctx context.Context) (map[string]string, error) {
+func (w Wait) Until(ctx context.Context) (status.Verdict, error) {
 	started := time.Now()
 	l := w.run(ctx)
 	if l.state == held {
-		return l.verdict.Result, nil
+		return l.verdict, nil
 	}
 	outcome := explain.Outcome{
 		Subject: l.subject(), Cluster: w.Source.String(), Timeout: w.Timeout, Elapsed: time.Since(started), Verdict: l.verdict, Fault: l.fault,
@@ -72,5 +72,5 @@ func (w Wait) Until(ctx context.Context) (map[string]string, error) {
 			outcome.Diagnosis[i] = l.verdict.Object.Name + ": " + line
 		}
 	}
-	return nil, outcome.Failure()
+	return status.Verdict{}, outcome.Failure()
 }

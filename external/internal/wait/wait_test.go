@@ -1,13 +1,13 @@
 package wait
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"flag"
 	"fmt"
 	"net/netip"
 	"slices"
+	"strings"
 	"testing"
 	"testing/synctest"
 	"time"
@@ -15,7 +15,6 @@ import (
 	"pgregory.net/rapid"
 
 	"github.com/kubestatus/kubestatus/external/internal/cluster"
-	"github.com/kubestatus/kubestatus/external/internal/explain"
 	"github.com/kubestatus/kubestatus/external/internal/verify"
 	"github.com/kubestatus/kubestatus/internal/lab/labtest"
 	"github.com/kubestatus/kubestatus/internal/lab/property"
@@ -90,7 +89,7 @@ func TestWatchEventNeverConfirmsAPass(t *testing.T) {
 		source := &lateChange{history{moments: []moment{{UID: 1, IP: "192.0.2.1"}, {UID: 1, IP: "192.0.2.2"}}}}
 		result, err := newWait(t, source, verify.Checks{Settle: time.Millisecond}).Until(t.Context())
 		labtest.Must(t, err)
-		labtest.Equal(t, "the address", result["ip"], "192.0.2.2")
+		labtest.Equal(t, "the address", result.Result["ip"], "192.0.2.2")
 	}
 }
 
@@ -132,10 +131,9 @@ func TestPeekLooksOnceWithoutProbeOrSettle(t *testing.T) {
 	for now, want := range map[moment]bool{{UID: 1, IP: "192.0.2.1"}: true, {UID: 1}: false, {}: false} {
 		synctest.Test(t, func(t *testing.T) {
 			h := &history{moments: []moment{now, {UID: 1, IP: "192.0.2.2"}}, start: time.Now()}
-			labtest.Equal(t, fmt.Sprint(now), newWait(t, h, checks).IsReady(t.Context()), want)
 			peeked := newWait(t, h, checks).Peek(t.Context())
-			labtest.Equal(t, "the address, and whether there is a reason", []any{peeked.Verdict.Result["ip"], peeked.Missing == ""}, []any{now.IP, want})
-			labtest.Equal(t, "lists and seconds", []int{h.lists, h.second()}, []int{2, 0})
+			labtest.Equal(t, "the address, and whether there is a reason", []any{peeked.Values["ip"], peeked.Reason == ""}, []any{now.IP, want})
+			labtest.Equal(t, "lists and seconds", []int{h.lists, h.second()}, []int{1, 0})
 		})
 	}
 }
@@ -151,7 +149,7 @@ func TestPeekRetriesABlipButNoMore(t *testing.T) {
 		synctest.Test(t, func(t *testing.T) {
 			h := &history{moments: append(slices.Repeat([]moment{down}, seconds), up), start: time.Now()}
 			peeked := newWait(t, h, verify.Checks{}).Peek(t.Context())
-			labtest.Equal(t, "the headline", cmp.Or(peeked.Unreadable, &explain.Failure{}).Headline, want)
+			labtest.Equal(t, "the headline", strings.Split(peeked.Reason, "\n")[0], want)
 			labtest.Equal(t, "it ended within 8 s", h.second() < 8, true)
 		})
 	}
@@ -163,7 +161,7 @@ func TestPeekTellsAFailedLookupFromAMissingName(t *testing.T) {
 			h := &history{moments: []moment{{UID: 1, Hostname: "lb.example.com"}}, start: time.Now()}
 			checks := verify.Checks{Resolve: func(context.Context, string) ([]netip.Addr, error) { return nil, err }}
 			peeked := newWait(t, h, checks, "resolve", "true").Peek(t.Context())
-			labtest.Equal(t, err.Error(), []bool{peeked.Unreadable != nil, peeked.Missing == "", h.second() > 0}, []bool{unreadable, unreadable, unreadable})
+			labtest.Equal(t, err.Error(), []bool{peeked.Finding == Unreadable, peeked.Finding != NotYet, h.second() > 0}, []bool{unreadable, unreadable, unreadable})
 		})
 	}
 }

@@ -8,7 +8,6 @@ import (
 )
 
 // serveFlags has the providers that are slow to start, each with the flag that makes it serve by itself.
-// The external provider must never be here: a wait tells the plan from the apply by that provider's process.
 var serveFlags = map[string]string{"kubernetes": "-debug", "helm": "-debug", "aws": "-debug", "google": "-debug", "azurerm": "-debuggable"}
 
 // keptProviders are the providers that run for the whole of a test.

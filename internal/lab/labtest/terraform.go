@@ -3,11 +3,14 @@ package labtest
 import (
 	"bufio"
 	"context"
+	"maps"
 	"os"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
 	"sync"
+	"syscall"
 	"testing"
 	"time"
 
@@ -82,6 +85,15 @@ func (p *Project) CopyFolder(name, original string) {
 	Must(p.t, os.CopyFS(filepath.Join(p.Dir, name), os.DirFS(original)))
 }
 
+// AddModulesOfConstructs puts in what a real synth writes beside a stack. Like the CLI, it installs any new call of them.
+func (p *Project) AddModulesOfConstructs() {
+	p.t.Helper()
+	p.CopyFolder("kubestatus-wait", filepath.Join(lab.Root(), "modules", "status", "wait"))
+	if _, err := os.Stat(filepath.Join(p.Dir, ".terraform")); err == nil {
+		p.Terraform("get")
+	}
+}
+
 // Set gives a Terraform variable a value.
 func (p *Project) Set(variable, value string) { p.Env = append(p.Env, "TF_VAR_"+variable+"="+value) }
 
@@ -92,20 +104,21 @@ func (p *Project) Try(tool string, args ...string) (string, error) {
 	return lab.Output(p.Lab.Command(ctx, p.Dir, p.envOf(args), tool, args...))
 }
 
-// Interrupt runs Terraform, and presses Ctrl-C at the first line for which at is true, given all that came before it.
-func (p *Project) Interrupt(at func(before, line string) bool, args ...string) (string, error) {
+// Signal runs Terraform, and signals it and all that it has started, as a terminal does, at the first line for which at
+// is true, given all that came before it.
+func (p *Project) Signal(signal syscall.Signal, at func(before, line string) bool, args ...string) (string, error) {
 	ctx, cancel := context.WithTimeout(context.Background(), commandLimit)
 	defer cancel()
 	command := p.Lab.Command(ctx, p.Dir, p.envOf(args), p.Binary, args...)
 	output, err := command.StdoutPipe()
 	Must(p.t, err)
-	command.Stderr = command.Stdout
+	command.Stderr, command.SysProcAttr = command.Stdout, &syscall.SysProcAttr{Setpgid: true}
 	Must(p.t, command.Start())
 	var printed strings.Builder
 	for lines, isSent := bufio.NewScanner(output), false; lines.Scan(); printed.WriteString(lines.Text() + "\n") {
 		if !isSent && at(printed.String(), lines.Text()) {
 			// An error means that it has ended by itself.
-			_, isSent = command.Process.Signal(os.Interrupt), true
+			_, isSent = syscall.Kill(-command.Process.Pid, signal), true
 		}
 	}
 	return printed.String(), command.Wait()
@@ -151,6 +164,23 @@ func (p *Project) Destroy() { p.t.Helper(); p.Terraform("destroy", "-auto-approv
 
 // Changes maps the address of each resource, and "output.NAME", to its planned action, such as "update" or "replace".
 type Changes map[string]string
+
+// waitsOwn matches a block of a wait, in the module and in the constructs.
+var waitsOwn = regexp.MustCompile(`module\.(wait|\S*_wait_\w+)\.terraform_data\.|terraform_data\.(first|inputs|\S*_wait-(first|inputs)_\w+)$`)
+
+// OfUser leaves out the changes to the waits' own blocks.
+func (c Changes) OfUser() Changes {
+	own := maps.Clone(c)
+	maps.DeleteFunc(own, func(address, _ string) bool { return waitsOwn.MatchString(address) })
+	return own
+}
+
+// WithoutChecks leaves out the one block that a wait rewrites after any change.
+func (c Changes) WithoutChecks() Changes {
+	rest := maps.Clone(c)
+	maps.DeleteFunc(rest, func(address, _ string) bool { return strings.HasSuffix(address, ".terraform_data.check[0]") })
+	return rest
+}
 
 // Plan returns what an apply would change.
 func (p *Project) Plan(args ...string) Changes {

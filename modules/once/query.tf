@@ -1,5 +1,5 @@
 locals {
-  # A field that is named like a result key would replace it, and so change another output.
+  # Every wait in a state has hashed what is asked, so its spelling must stay as it is.
   result_keys = [
     "address", "ip", "ips", "ipv4", "ipv4s", "ipv6", "ipv6s", "cidrs", "hostname", "hostnames",
     "aws_lb_name", "aws_lb_type", "aws_region", "status", "name", "namespace", "uid",
@@ -25,27 +25,20 @@ locals {
       check_generation = var.check_generation
       resolve          = var.resolve
       resolver         = var.resolver
-      # A probe implies an address, which the peek must ask for too.
-      address = var.probe == null || var.probe == "" ? var.address : coalesce(var.address, "any")
+      address          = var.probe == null || var.probe == "" ? var.address : coalesce(var.address, "any")
     },
     { for name, path in var.fields : "field.${local.field_keys[name]}" => path },
     { for name, path in var.secrets : "secret.${local.field_keys[name]}" => path },
-    # A secret's expression may spell out its value.
-    { for name, expression in var.match : "match.${local.field_keys[name]}" => [expression, sensitive(expression)][contains(keys(var.secrets), name) ? 1 : 0] },
-    { for name, expression in var.fail : "fail.${local.field_keys[name]}" => [expression, sensitive(expression)][contains(keys(var.secrets), name) ? 1 : 0] },
+    { for name, expression in var.match : "match.${local.field_keys[name]}" => expression },
+    { for name, expression in var.fail : "fail.${local.field_keys[name]}" => expression },
+    { settle = var.settle, probe = var.probe, probe_host = var.probe_host },
   )
 
-  # These take time even when the object is ready, so plans leave them out.
-  slow = {
-    settle     = var.settle
-    probe      = var.probe
-    probe_host = var.probe_host
-  }
+  asked = { for key, value in local.awaited : key => value if value != null }
 
-  # Each of these leaves out the keys that are unset. What is asked for is hashed, so it has no timeout and no credential.
-  asked = { for key, value in merge(local.awaited, local.slow) : key => value if value != null }
-  query = merge(
-    { for key, value in merge(local.awaited, { timeout = var.timeout }) : key => value if nonsensitive(sensitive(value)) != null },
-    local.credentials,
-  )
+  # Of any other attribute, only the name is sent, so that the program can refuse a slip.
+  cluster = jsonencode({ for name, value in merge({}, var.cluster) : name => [null, value][contains([
+    "host", "token", "cluster_ca_certificate", "client_certificate", "client_key", "insecure", "tls_server_name", "proxy_url", "username", "password",
+    "config_path", "config_paths", "config_raw", "config_context", "config_context_cluster", "config_context_auth_info", "exec",
+  ], name) ? 1 : 0] })
 }

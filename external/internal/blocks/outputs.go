@@ -1,0 +1,41 @@
+package blocks
+
+import (
+	"encoding/base64"
+	"encoding/binary"
+	"maps"
+	"unicode/utf16"
+
+	"github.com/kubestatus/kubestatus/external/internal/status"
+	"github.com/kubestatus/kubestatus/internal/protocol"
+)
+
+// keysOf lists the keys of the values that the blocks pass on.
+func keysOf(rules *status.Rules) []string {
+	keys := append(protocol.ResultKeys(), protocol.ResultNames, protocol.ResultObjects)
+	for _, field := range rules.Fields {
+		keys = append(keys, rules.ResultKey(field))
+	}
+	return keys
+}
+
+// outputsOf spells a result, or a part of one, as the blocks take it.
+func outputsOf(rules *status.Rules, result map[string]string) map[string]string {
+	outputs := map[string]string{}
+	if !rules.All {
+		outputs[protocol.ResultNames], outputs[protocol.ResultObjects] = "null", "null"
+	}
+	maps.Copy(outputs, result)
+	for _, field := range rules.Fields {
+		if secret, isThere := result[rules.ResultKey(field)]; field.Secret && isThere {
+			outputs[rules.ResultKey(field)] = encodeSecret(secret)
+		}
+	}
+	return outputs
+}
+
+// encodeSecret is the reverse of Terraform's textdecodebase64 with protocol.SecretEncoding.
+func encodeSecret(text string) string {
+	units, _ := binary.Append(nil, binary.LittleEndian, utf16.Encode([]rune(text)))
+	return base64.StdEncoding.EncodeToString(units)
+}

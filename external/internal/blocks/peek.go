@@ -1,0 +1,141 @@
+package blocks
+
+import (
+	"context"
+	"crypto/sha256"
+	"errors"
+	"fmt"
+	"maps"
+	"slices"
+	"strconv"
+	"strings"
+	"time"
+
+	"github.com/kubestatus/kubestatus/external/internal/cluster"
+	"github.com/kubestatus/kubestatus/external/internal/status"
+	"github.com/kubestatus/kubestatus/external/internal/wait"
+	"github.com/kubestatus/kubestatus/internal/protocol"
+)
+
+// Server is the cluster, as the hold after an edit needs it. *cluster.Client is the real one.
+type Server interface {
+	ServerTime() time.Time
+	Unfinished(context.Context, status.Object) (cluster.Unfinished, error)
+}
+
+// notes go from a peek to the other blocks of the same plan.
+type notes struct {
+	// Planned is nil unless there is one object with an address that an edit could move.
+	Planned *sighting `json:"planned,omitempty"`
+	// Promise has the values that the plan has passed on, and Unknown names the rest.
+	Promise status.Promise `json:"promise,omitempty"`
+	Unknown []string       `json:"unknown,omitempty"`
+	// SeesEdits says that the plans have seen each moving edit, since the object's own resource is given.
+	SeesEdits bool `json:"sees_edits,omitempty"`
+}
+
+// sighting is an object at a time of the server's clock.
+type sighting struct {
+	status.Baseline
+	Seen time.Time `json:"seen"`
+}
+
+// Peek looks once, and returns the result of the data source. It does not fail for anything that it finds, since that
+// would also stop a destroy.
+func (c *Call) Peek(ctx context.Context, w wait.Wait, server Server) (map[string]string, error) {
+	peeked, kind := w.Peek(ctx), w.Source.Kind()
+	s, n := c.situation(w.Rules, peeked), notes{SeesEdits: c.facts.hasResource() && c.facts.Unknown.Clock}
+	if peeked.Object != nil {
+		if seen := (sighting{w.Rules.Baseline(kind, *peeked.Object), server.ServerTime().Truncate(time.Second).UTC()}); len(seen.Addresses) > 0 || seen.Moving != "" {
+			n.Planned = &seen
+		}
+	}
+	unknown, before, readsBalancer := c.facts.Unknown, n.Planned, w.Rules.ReadsBalancer(kind)
+	inputsChanged := c.facts.hasResource() && unknown.Inputs
+	s.isEdited = inputsChanged && !s.isNew && s.isPending && (len(w.Rules.Fields) > 0 || !readsBalancer)
+	switch {
+	case !inputsChanged || !readsBalancer || peeked.Object == nil:
+	case s.isPending && c.facts.editsMovingParts(*peeked.Object):
+		s.isMoved = true
+	case !s.isNew && !s.isEdited && before.IsUnanswered() && before.Seen.Sub(before.Edited) < w.Rules.MoveTimeout:
+		// The edit went in under -target, or in an apply that failed elsewhere.
+		s.isMoved, before = true, &sighting{before.Baseline, before.Edited}
+	}
+	d := decide(s)
+	for key := range peeked.Values {
+		isField := strings.HasPrefix(key, protocol.PrefixField) || key == protocol.ResultStatus || !readsBalancer && slices.Contains(status.AddressKeys(), key)
+		if d.hidesAll || d.hidesFields && isField {
+			delete(peeked.Values, key)
+		}
+	}
+	n.Promise = w.Rules.Promise(kind, peeked.Values)
+	return c.answer(w.Rules, peeked, d, n, before)
+}
+
+// PeekInVain is Peek for a cluster whose settings cannot be used.
+func (c *Call) PeekInVain(problem error) (map[string]string, error) {
+	query, err := protocol.Parse(c.Query)
+	if err != nil {
+		return nil, err
+	}
+	rules := status.Compile(query)
+	rules.Recipient = status.ForBlocks
+	peeked := wait.Peeked{Finding: wait.Unreadable, Reason: "The cluster cannot be read: " + strings.TrimSuffix(problem.Error(), ".") + "."}
+	return c.answer(rules, peeked, decide(c.situation(rules, peeked)), notes{}, nil)
+}
+
+// situation has all but what depends on the object's edits.
+func (c *Call) situation(rules *status.Rules, peeked wait.Peeked) situation {
+	unknown := c.facts.Unknown
+	_, hasAddresses := peeked.Values[protocol.ResultAddress]
+	return situation{
+		isLate: !unknown.Clock, allowsUnknown: c.allowsUnknown, isPending: unknown.Pending, isNew: unknown.InputsID, isReplaced: unknown.UID,
+		triggersChanged: unknown.Triggers || c.facts.HasTriggers && unknown.Inputs && !unknown.InputsID,
+		finding:         peeked.Finding, hasAddresses: hasAddresses,
+		hasFields: !slices.ContainsFunc(rules.Fields, func(f protocol.Field) bool {
+			_, isThere := peeked.Values[rules.ResultKey(f)]
+			return !isThere
+		}),
+	}
+}
+
+func (c *Call) answer(rules *status.Rules, peeked wait.Peeked, d decision, n notes, before *sighting) (map[string]string, error) {
+	if c.facts.Unknown.Constant {
+		return nil, errors.New("this version of Terraform does not show which values are known in the way that the wait needs; upgrade kubestatus")
+	}
+	values, known := map[string]*string{}, outputsOf(rules, peeked.Values)
+	for _, key := range keysOf(rules) {
+		if value, isKnown := known[key]; isKnown {
+			values[key] = &value
+		} else {
+			values[key], n.Unknown = nil, append(n.Unknown, key)
+		}
+	}
+	if !d.holds {
+		before = nil
+	}
+	return map[string]string{
+		"values": toJSON(values), "notes": toJSON(n), "before": toJSON(before), "question": c.question(), "seen": fingerprint(n.Planned),
+		"waits": strconv.FormatBool(d.waits), "restarts": strconv.FormatBool(d.restarts), "stop": string(d.stop),
+		"reason": peeked.Reason, "way_out": d.wayOut,
+	}, nil
+}
+
+// question is a hash of what is asked, but not of whom or for how long.
+func (c *Call) question() string {
+	asked := maps.Clone(c.Query)
+	maps.DeleteFunc(asked, func(key, value string) bool {
+		return value == "" || key == protocol.KeyTimeout || key == protocol.KeyMoveTimeout || slices.Contains(protocol.CredentialKeys(), key)
+	})
+	return hash(asked)
+}
+
+// fingerprint changes when the address or a moving part does, whoever has changed it.
+func fingerprint(s *sighting) string {
+	if s == nil || len(s.Addresses) == 0 {
+		return ""
+	}
+	return hash([]any{s.Addresses, s.Moving})
+}
+
+func hash(value any) string { return fmt.Sprintf("%.8x", sha256.Sum256([]byte(toJSON(value)))) }

@@ -1,0 +1,9 @@
+// Package modules has the Terraform modules that the constructs write into a stack's folder. It is not for users.
+package modules
+
+import "embed"
+
+// Files has each of them under its path in this folder.
+//
+//go:embed status/wait
+var Files embed.FS
