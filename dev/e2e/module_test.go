@@ -121,9 +121,9 @@ output "all" { value = module.db }
 	p.Init()
 	p.Apply()
 	labtest.Equal(t, "outputs", p.Output("all").Get("{ip,ips,cidrs,ipv6,ipv6s,hostname,name,fields,status.port}").Value(), gjson.Parse(`{
-		"ip": "127.0.0.1", "ips": ["127.0.0.1"], "cidrs": ["127.0.0.1/32"], "ipv6": null, "ipv6s": [], "hostname": null, "name": "db",
+		"ip": "127.0.0.1", "ips": ["127.0.0.1"], "cidrs": ["127.0.0.1/32"], "ipv6": null, "ipv6s": null, "hostname": null, "name": "db",
 		"fields": {"ip": "text", "status": "5432", "error": null}, "port": 5432}`).Value())
-	labtest.Equal(t, "the type of an empty list", p.State().Get("outputs.all.type.1.ipv6s|@ugly").Raw, `["list","string"]`)
+	labtest.Equal(t, "the type of a list that is null", p.State().Get("outputs.all.type.1.ipv6s|@ugly").Raw, `["list","string"]`)
 	p.MustBeSettled()
 }
 

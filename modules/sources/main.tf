@@ -5,7 +5,7 @@ locals {
   admits_ipv4 = local.family != "ipv6"
   admits_ipv6 = local.family != "ipv4"
 
-  texts = [for text in var.from : text == null ? "" : trimspace(text)]
+  texts = [for text in coalesce(var.from, []) : text == null ? "" : trimspace(text)]
   cidrs = [for text in local.texts : strcontains(text, "/") ? text : "${text}/${strcontains(text, ":") ? 128 : 32}"]
   refused = [for index, cidr in local.cidrs : local.texts[index] if !try(
     # It has no host bits,

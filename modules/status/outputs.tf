@@ -1,4 +1,5 @@
-# Each conversion gives its output a type even while the value is unknown.
+# Each conversion gives its output a type even while the value is unknown. Terraform types a null by the other branch, so
+# that must never fail, or plans would show a change.
 
 output "address" {
   description = "The first IP, else the first host name. It is null when there is none."
@@ -11,8 +12,8 @@ output "ip" {
 }
 
 output "ips" {
-  description = "Every IP in scope. It may be empty unless the address variable asks for one."
-  value       = compact(jsondecode(module.wait.result.ips))
+  description = "Every IP in scope. It is null when there is none."
+  value       = module.wait.result.ips == "null" ? null : compact(coalesce(jsondecode(module.wait.result.ips), []))
 }
 
 output "ipv4" {
@@ -21,8 +22,8 @@ output "ipv4" {
 }
 
 output "ipv4s" {
-  description = "Every IPv4 address in scope. It may be empty unless the address variable asks for one."
-  value       = compact(jsondecode(module.wait.result.ipv4s))
+  description = "Every IPv4 address in scope. It is null when there is none, or empty under ipv4_or_hostname."
+  value       = module.wait.result.ipv4s == "null" ? null : compact(coalesce(jsondecode(module.wait.result.ipv4s), []))
 }
 
 output "ipv6" {
@@ -31,13 +32,13 @@ output "ipv6" {
 }
 
 output "ipv6s" {
-  description = "Every IPv6 address in scope. It may be empty unless the address variable asks for one."
-  value       = compact(jsondecode(module.wait.result.ipv6s))
+  description = "Every IPv6 address in scope. It is null when there is none."
+  value       = module.wait.result.ipv6s == "null" ? null : compact(coalesce(jsondecode(module.wait.result.ipv6s), []))
 }
 
 output "cidrs" {
-  description = "Every IP in scope, with /32 or /128. It may be empty unless the address variable asks for one."
-  value       = compact(jsondecode(module.wait.result.cidrs))
+  description = "Every IP in scope, with /32 or /128. It is null when there is none."
+  value       = module.wait.result.cidrs == "null" ? null : compact(coalesce(jsondecode(module.wait.result.cidrs), []))
 }
 
 output "hostname" {
@@ -46,8 +47,8 @@ output "hostname" {
 }
 
 output "hostnames" {
-  description = "Every host name in scope. It may be empty unless the address variable asks for one."
-  value       = compact(jsondecode(module.wait.result.hostnames))
+  description = "Every host name in scope. It is null when there is none, or empty under ipv4_or_hostname."
+  value       = module.wait.result.hostnames == "null" ? null : compact(coalesce(jsondecode(module.wait.result.hostnames), []))
 }
 
 output "aws_lb_name" {
@@ -97,8 +98,7 @@ output "secrets" {
 
 output "names" {
   description = "With all or min_count, the sorted names of the objects; namespace/name under namespace = \"*\". Otherwise it is null."
-  # Terraform types a null by the other branch. If that could fail, the type would vary, and plans would show a change.
-  value = module.wait.result.names == "null" ? null : compact(coalesce(jsondecode(module.wait.result.names), []))
+  value       = module.wait.result.names == "null" ? null : compact(coalesce(jsondecode(module.wait.result.names), []))
 }
 
 output "objects" {
@@ -106,7 +106,7 @@ output "objects" {
   value = module.wait.result.objects == "null" ? null : {
     for name, result in jsondecode(module.wait.result.objects) : name => merge(
       { for key, value in result : key => value == "" ? null : value if !startswith(key, "field.") },
-      { for key in ["ips", "ipv4s", "ipv6s", "cidrs", "hostnames"] : key => compact(jsondecode(result[key])) },
+      { for key in ["ips", "ipv4s", "ipv6s", "cidrs", "hostnames"] : key => result[key] == "[]" ? null : compact(jsondecode(result[key])) },
       { fields = tomap({ for field in keys(var.fields) : field => one(compact([result["field.${trimspace(field)}"]])) }) },
     )
   }

@@ -4,6 +4,7 @@ import (
 	"encoding/base64"
 	"encoding/binary"
 	"maps"
+	"slices"
 	"unicode/utf16"
 
 	"github.com/kubestatus/kubestatus/external/internal/status"
@@ -26,6 +27,17 @@ func outputsOf(rules *status.Rules, result map[string]string) map[string]string 
 		outputs[protocol.ResultNames], outputs[protocol.ResultObjects] = "null", "null"
 	}
 	maps.Copy(outputs, result)
+	// Null fails where an empty list would empty a record or open a firewall. A list that was asked for has an entry,
+	// unless the question was for one sort or another.
+	mayBeEmpty := map[string]bool{}
+	if slices.Contains(rules.Addresses, protocol.AddressIPv4OrHostname) {
+		mayBeEmpty = map[string]bool{protocol.ResultIPv4s: true, protocol.ResultHostnames: true}
+	}
+	for _, key := range status.AddressKeys() {
+		if outputs[key] == "[]" && !mayBeEmpty[key] {
+			outputs[key] = "null"
+		}
+	}
 	for _, field := range rules.Fields {
 		if secret, isThere := result[rules.ResultKey(field)]; field.Secret && isThere {
 			outputs[rules.ResultKey(field)] = encodeSecret(secret)

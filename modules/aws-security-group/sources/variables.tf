@@ -3,7 +3,6 @@
 variable "from" {
   description = "The IPs or CIDRs to admit, such as the cidrs output of a status module."
   type        = list(string)
-  nullable    = false
 }
 
 variable "family" {
