@@ -4,6 +4,7 @@ import (
 	"maps"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/kubestatus/kubestatus/constructs/internal/block"
 	"github.com/kubestatus/kubestatus/constructs/internal/synth"
@@ -30,7 +31,7 @@ func (s *Status) declareModule() {
 		values: block.DeclareMapLocal(s.owner, "wait-result"),
 	}
 	// The module's whole result would give another stack every secret, and would change with the status.
-	s.module.Exported = func() *string { return s.module.values.Member(protocol.ResultNamespace) }
+	s.module.Exported = sync.OnceValue(func() *string { return s.module.values.Member(protocol.ResultNamespace) })
 	// An earlier release's gate shows that its wait has passed.
 	s.module.Inherit(s.owner, "gate", "terraform_data", "terraform_data.passed")
 	if s.triggers != nil {

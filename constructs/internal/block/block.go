@@ -34,6 +34,7 @@ type Block struct {
 	preconditions []any
 	ignored       []any
 	// Exported is what another stack that depends on the block is given of it. It defaults to the whole block.
+	// It must return the same token each time, since CDKTF notes in the token that it crosses stacks.
 	Exported func() *string
 }
 
