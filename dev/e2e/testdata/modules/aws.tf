@@ -55,7 +55,7 @@ module "both_families" {
   end_port    = 54
   protocol    = " UDP "
   family      = "dualstack"
-  from        = concat(module.nodes.ips, ["2001:DB8::10"])
+  from        = concat(coalesce(module.nodes.ips, []), ["2001:DB8::10"])
 }
 
 module "records" {

@@ -72,5 +72,5 @@ module "sources" {
 }
 
 resource "terraform_data" "rule" {
-  triggers_replace = [module.chart.ip, module.chart.secrets.inside, module.sources.cidrs, module.several.names, module.several.objects]
+  triggers_replace = [module.chart.ip, module.chart.secrets.inside, module.sources.cidrs, module.several.names, module.several.objects["web"].ips]
 }
