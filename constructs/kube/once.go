@@ -64,12 +64,23 @@ func addOnce(owner constructs.Construct, id string, p OnceProps) *block.Block {
 	}
 	cluster, given := clusterOf(owner, p.Cluster), block.NewLocal(owner, id+"-given", map[string]any{"query": q.values, "triggers": triggersOf(owner, p.Wait)}).Ref
 	wait := block.NewData(owner, id, block.Props{DependsOn: append(withoutNils(owner, "After", p.After), p.DependsOn...)})
+	note := block.NewData(owner, id+"-check", block.Props{Unordered: true})
+	// The blocks are those of modules/once/main.tf, which says why each is there.
 	synth.Write(owner, func(out *synth.Output) {
 		q.check(owner)
-		wait.Write(out, cluster.provisioner(merged(given+".query", cluster.credentials)))
-		wait.Write(out, map[string]any{"triggers_replace": tf.Exprf(`sha256(jsonencode([merge(%s.query, {timeout = ""}), %[1]s.triggers]))`, given)})
+		query, planned := merged(given+".query", cluster.credentials), wait.Address()+".input"
+		wait.Write(out, map[string]any{
+			"triggers_replace": tf.Exprf(`sha256(jsonencode([merge(%s.query, {timeout = ""}), %[1]s.triggers]))`, given),
+			"input":            tf.Expr("plantimestamp()"), "lifecycle": map[string]any{"ignore_changes": []string{"input"}},
+			"provisioner": cluster.provisioner(query, ""),
+		})
+		note.Write(out, map[string]any{
+			"count":            tf.Exprf(`[%s == null ? 0 : 1, 1][(true ? 1 : {"" = ""}[substr(jsonencode(%[1]s), 0, 0)]) == "1" ? 0 : 1]`, planned),
+			"triggers_replace": wait.Address() + ".id",
+			"provisioner":      cluster.provisioner(query, tf.Exprf(`%s == plantimestamp() ? "paid" : "owed"`, planned)),
+		})
 	})
-	return wait
+	return note
 }
 
 // Fqn lets the wait stand in DependsOn.
@@ -78,12 +89,12 @@ func (o *Once) Fqn() *string { return block.StandsFor(func() *block.Block { retu
 // ToString returns the construct's path.
 func (o *Once) ToString() *string { return o.Node().Path() }
 
-// provisioner returns the attributes of a resource that waits for a query while it is created.
-func (c *Cluster) provisioner(query tf.Expr) map[string]any {
-	return map[string]any{"provisioner": []any{map[string]any{"local-exec": map[string]any{
-		"interpreter": []string{c.program},
-		"command":     "gate",
-		// A sensitive value here would hide the progress, and Terraform never prints the environment.
-		"environment": map[string]any{protocol.EnvQuery: tf.Exprf("nonsensitive(sensitive(jsonencode(%s)))", query)},
-	}}}}
+// provisioner waits for a query while its resource is created. step is an expression, or "".
+func (c *Cluster) provisioner(query, step tf.Expr) []any {
+	// A sensitive value here would hide the progress, and Terraform never prints the environment.
+	environment := map[string]any{protocol.EnvQuery: tf.Exprf("nonsensitive(sensitive(jsonencode(%s)))", query)}
+	if step != "" {
+		environment[protocol.EnvStep] = step
+	}
+	return []any{map[string]any{"local-exec": map[string]any{"interpreter": []string{c.program}, "command": "gate", "environment": environment}}}
 }

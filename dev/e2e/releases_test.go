@@ -159,9 +159,17 @@ module "typed" {
 		labtest.Lacks(t, printed+p.State().Raw, lab.Subject)
 
 		p.Object(lab.Service, "web").Assign()
+		if p.Binary == "terraform" {
+			p.Set("chart", "3")
+			killDuringAWait(t, p, "-target=module.app", "-target=terraform_data.beside")
+			labtest.Contains(t, withEnv(p, "KUBESTATUS_TIMEOUT=0").Fails("apply", "-auto-approve"), "/web has no address")
+			p.Object(lab.Service, "web").Assign(firstIP)
+			p.Apply()
+			p.Object(lab.Service, "web").Assign()
+		}
 		p.Service("old")
 		labtest.Equal(t, "a plan while both are amiss", p.Plan("-var=token=expired"), nil)
-		labtest.Equal(t, "an upgrade", p.Plan("-var=chart=2"), labtest.Changes{
+		labtest.Equal(t, "an upgrade", p.Plan("-var=chart=2").WithoutChecks(), labtest.Changes{
 			"helm_release.chart": "update", "module.app.terraform_data.wait": "replace", "kubernetes_service_v1.typed": "update", "module.typed.terraform_data.wait": "replace",
 		})
 		labtest.Contains(t, withEnv(p, "KUBESTATUS_TIMEOUT=0").Fails("apply", "-auto-approve", "-var=scheme=internal"), "old still exists", "/web has no address")
@@ -176,8 +184,13 @@ func TestOnceInGo(t *testing.T) {
 	synth(t, p, func(stack cdktf.TerraformStack, cluster *kube.Cluster) {
 		kube.NewOnce(stack, "up", &kube.OnceProps{Cluster: cluster, Kind: "svc", Namespace: p.Name, Name: "web", Wait: kube.Wait{LookOnce: true, Triggers: token("var.schema")}})
 	})
-	service := p.Service("web", firstIP)
+	service := p.Service("web")
+	p.Write("import.tf", `resource "terraform_data" "imported" {}`)
 	p.Init()
+	p.Terraform("import", "terraform_data.imported", "id")
+	killDuringAWait(t, withEnv(p, "KUBESTATUS_TIMEOUT=1m"))
+	labtest.Contains(t, p.Fails("apply", "-auto-approve"), "web has no address")
+	service.Assign(firstIP)
 	p.Apply()
 	service.Delete()
 	p.MustBeSettled()

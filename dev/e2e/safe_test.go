@@ -103,7 +103,7 @@ resource "terraform_data" "beside" {
   provisioner "local-exec" { command = "until test -e waiting; do sleep 0.1; done; sleep %d" }
 }`
 
-func killDuringAWait(t *testing.T, p *labtest.Project) {
+func killDuringAWait(t *testing.T, p *labtest.Project, args ...string) {
 	t.Helper()
 	p.Write("beside.tf", fmt.Sprintf(besideHCL, map[string]int{"tofu": 21}[p.Binary]))
 	printed, _ := p.Signal(syscall.SIGKILL, func(_, line string) bool {
@@ -115,7 +115,7 @@ func killDuringAWait(t *testing.T, p *labtest.Project) {
 		}
 		labtest.Eventually(t, "the state is saved", func() bool { return strings.Contains(p.Read("terraform.tfstate"), `"beside"`) })
 		return true
-	}, "apply", "-auto-approve", "-no-color")
+	}, append([]string{"apply", "-auto-approve", "-no-color"}, args...)...)
 	labtest.Lacks(t, printed, "Apply complete")
 	labtest.Equal(t, "tainted", p.Tainted(), nil)
 	p.Write("beside.tf", "")

@@ -1,4 +1,4 @@
-# One resource, which waits while it is created. No plan looks at the cluster.
+# One resource waits while it is created, and a second notes that it has. No plan looks at the cluster.
 
 locals {
   # Only the modules' archive has a bin folder. The path stays relative, so that a saved plan applies in another folder.
@@ -31,11 +31,29 @@ locals {
 
 resource "terraform_data" "wait" {
   triggers_replace = sha256(jsonencode([local.asked, local.own_keys, var.triggers, local.revisions, local.manifests, local.typed_specs, local.uid]))
+  input            = plantimestamp()
   depends_on       = [var.after]
 
   provisioner "local-exec" {
     interpreter = [local.program]
     command     = "gate"
     environment = local.environment
+  }
+
+  lifecycle { ignore_changes = [input] }
+}
+
+# Terraform may save the wait as done while it is still running. So if this is due and the wait is from an earlier plan,
+# that apply was killed, and this waits in its place.
+resource "terraform_data" "check" {
+  # An earlier release's wait has no input, and gets no note. Nor is there a wait yet during an import, which
+  # ../status/wait/main.tf explains how to tell.
+  count            = [terraform_data.wait.input == null ? 0 : 1, 1][(true ? 1 : { "" = "" }[substr(jsonencode(terraform_data.wait.input), 0, 0)]) == "1" ? 0 : 1]
+  triggers_replace = terraform_data.wait.id
+
+  provisioner "local-exec" {
+    interpreter = [local.program]
+    command     = "gate"
+    environment = merge(local.environment, { KUBESTATUS_STEP = terraform_data.wait.input == plantimestamp() ? "paid" : "owed" })
   }
 }

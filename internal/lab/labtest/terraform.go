@@ -178,7 +178,7 @@ func (c Changes) OfUser() Changes {
 // WithoutChecks leaves out the one block that a wait rewrites after any change.
 func (c Changes) WithoutChecks() Changes {
 	rest := maps.Clone(c)
-	maps.DeleteFunc(rest, func(address, _ string) bool { return strings.HasSuffix(address, ".terraform_data.check[0]") })
+	maps.DeleteFunc(rest, func(address, _ string) bool { return strings.HasSuffix(address, "terraform_data.check[0]") })
 	return rest
 }
 
