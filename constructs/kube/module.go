@@ -44,7 +44,7 @@ func (s *Status) declareModule() {
 
 func (s *Status) writeModule(out *synth.Output, asked query) {
 	m, wait := s.module, s.props.Wait
-	asked.set("Wait.MoveTimeout", protocol.KeyMoveTimeout, when(wait.MoveTimeout != 0 || wait.SkipMoveHold, wait.MoveTimeout.String()))
+	asked.set("Wait.MoveTimeout", protocol.KeyMoveTimeout, wait.moveTimeout())
 	// While none of its values is used, an object of a Manifests can destroy nothing, and another of them may mend it.
 	asked.set("Wait.AllowUnknown", protocol.KeyAllowUnknown, when(wait.AllowUnknown || s.app != nil && len(s.uses) == 0, "true"))
 	out.Local(m.query, tf.Encode(asked.values))

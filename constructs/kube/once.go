@@ -1,6 +1,7 @@
 package kube
 
 import (
+	"maps"
 	"strings"
 
 	"github.com/aws/constructs-go/constructs/v10"
@@ -49,12 +50,12 @@ func NewOnce(scope constructs.Construct, id string, props *OnceProps) *Once {
 	o, p := &Once{}, check.OrZero(props)
 	synth.Attach(o, scope, id)
 	warnOfBareNumbers(o, p.Wait)
-	o.wait = addOnce(o, synth.MainID, p)
+	o.wait = addOnce(o, synth.MainID, p, nil)
 	return o
 }
 
-// addOnce reports its mistakes as owner's.
-func addOnce(owner constructs.Construct, id string, p OnceProps) *block.Block {
+// addOnce reports its mistakes as owner's. A change of the keys in unhashed does not make it wait again.
+func addOnce(owner constructs.Construct, id string, p OnceProps, unhashed map[string]any) *block.Block {
 	q := queryOf(owner, StatusProps{Kind: p.Kind, APIVersion: p.APIVersion, Namespace: p.Namespace, Name: p.Name, Selector: p.Selector, Wait: p.Wait})
 	q.set("Absent", protocol.KeyAbsent, when(p.Absent, "true"))
 	q.set("Release", protocol.KeyRelease, strings.TrimSpace(p.Release))
@@ -63,12 +64,15 @@ func addOnce(owner constructs.Construct, id string, p OnceProps) *block.Block {
 		synth.Refuse(owner, "Wait.NoProvisioner", "a wait that happens once needs a provisioner; use NewStatus")
 	}
 	cluster, given := clusterOf(owner, p.Cluster), block.NewLocal(owner, id+"-given", map[string]any{"query": q.values, "triggers": triggersOf(owner, p.Wait)}).Ref
+	more := map[string]any{protocol.KeyMoveTimeout: p.Wait.moveTimeout()}
+	maps.Copy(more, unhashed)
+	rest := block.NewLocal(owner, id+"-unhashed", more).Ref
 	wait := block.NewData(owner, id, block.Props{DependsOn: append(withoutNils(owner, "After", p.After), p.DependsOn...)})
 	note := block.NewData(owner, id+"-check", block.Props{Unordered: true})
 	// The blocks are those of modules/once/main.tf, which says why each is there.
 	synth.Write(owner, func(out *synth.Output) {
 		q.check(owner)
-		query, planned := merged(given+".query", cluster.credentials), wait.Address()+".input"
+		query, planned := merged(given+".query", rest, cluster.credentials), wait.Address()+".input"
 		wait.Write(out, map[string]any{
 			"triggers_replace": tf.Exprf(`sha256(jsonencode([merge(%s.query, {timeout = ""}), %[1]s.triggers]))`, given),
 			"input":            tf.Expr("plantimestamp()"), "lifecycle": map[string]any{"ignore_changes": []string{"input"}},

@@ -45,7 +45,7 @@ type ReleaseProps struct {
 
 	// Ready waits until every object of the release is ready, after each install and upgrade.
 	Ready bool
-	// Wait is given to the wait of each Object. That for the whole release takes its timeout, Settle and Triggers.
+	// Wait is given to the wait of each Object. That for the whole release takes its timeouts, Settle and Triggers.
 	Wait Wait
 	// Options is keyed by Kind or Kind/name. A chart allows only NoWait, and its keys are not checked. In files, Skip
 	// leaves an object out, and Forget keeps it in the cluster when it leaves the files or is destroyed.
@@ -96,10 +96,13 @@ func NewRelease(scope constructs.Construct, id string, props *ReleaseProps) *Rel
 	if r.last = block.Of(r.resource); p.Ready || p.Wait.Ready {
 		wait := Wait{
 			Timeout: p.Wait.Timeout, LookOnce: p.Wait.LookOnce, Settle: p.Wait.Settle, SkipGenerationCheck: p.Wait.SkipGenerationCheck, NoProvisioner: p.Wait.NoProvisioner,
+			MoveTimeout: p.Wait.MoveTimeout, SkipMoveHold: p.Wait.SkipMoveHold,
 			// The metadata is unknown in a plan that installs, upgrades or replaces it. A replacement starts again at revision 1.
 			Triggers: []any{p.Wait.Triggers, r.metadata("revision"), r.metadata("first_deployed")},
 		}
-		r.last = addOnce(r, "ready", OnceProps{Cluster: p.Cluster, Release: p.Name, Namespace: p.Namespace, Except: except, Wait: wait})
+		r.last = addOnce(r, "ready", OnceProps{Cluster: p.Cluster, Release: p.Name, Namespace: p.Namespace, Except: except, Wait: wait}, map[string]any{
+			protocol.KeyRevision: r.metadata("revision"), protocol.KeyFirstDeployed: r.metadata("first_deployed"), protocol.KeyRefuseRollback: "true",
+		})
 	}
 	block.MoveFrom(r, p.MovedFrom)
 	return r

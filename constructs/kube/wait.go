@@ -67,3 +67,8 @@ type Field struct {
 	// Fail is one that fails the wait at once. With Fail and no Match, the value is not waited for.
 	Fail string
 }
+
+// moveTimeout is "" if it is unset.
+func (w Wait) moveTimeout() string {
+	return when(w.MoveTimeout != 0 || w.SkipMoveHold, w.MoveTimeout.String())
+}

@@ -43,7 +43,7 @@ func sorted(lists ...[]string) []string { return slices.Sorted(slices.Values(sli
 var severalKeys = []string{protocol.ResultNames, protocol.ResultObjects}
 
 // onceKeys are only for a wait that happens once, since any other is checked again at every plan, and returns values.
-var onceKeys = []string{protocol.KeyAbsent, protocol.KeyRelease, protocol.KeyExcept}
+var onceKeys = append([]string{protocol.KeyAbsent, protocol.KeyRelease}, protocol.ReleaseKeys...)
 
 func moduleKeys() []string {
 	return slices.DeleteFunc(protocol.WaitKeys(), func(key string) bool { return slices.Contains(onceKeys, key) })
@@ -97,7 +97,7 @@ func TestModulesHaveEveryKey(t *testing.T) {
 		"once":   labtest.ReadFile(t, "modules/once/query.tf") + labtest.ReadFile(t, "modules/once/resource.tf") + labtest.ReadFile(t, "modules/once/main.tf"),
 	} {
 		for _, key := range moduleKeys() {
-			if len(captures(`\b(`+key+`) += .*\bvar\.`+key+`\b`, query)) != 1 && (module != "once" || key != protocol.KeyMoveTimeout) {
+			if len(captures(`\b(`+key+`) += .*\bvar\.`+key+`\b`, query)) != 1 {
 				t.Errorf("%s does not pass %s on", module, key)
 			}
 		}

@@ -38,9 +38,12 @@ func (v value) apiVersion() string {
 	return apiVersion
 }
 
+// IsNamespace reports whether a namespace could have that name.
+func IsNamespace(name string) bool { return isName(name, "-") && len(name) <= 63 }
+
 func (v value) namespace() string {
 	namespace := strings.ToLower(cmp.Or(v.text, "default"))
-	if namespace != AllNamespaces && !isName(namespace, "-") || len(namespace) > 63 {
+	if namespace != AllNamespaces && !IsNamespace(namespace) {
 		v.refuse("%q is not a namespace: use up to 63 letters, digits and hyphens", shorten(namespace))
 	}
 	return namespace
@@ -65,8 +68,10 @@ func (v value) selector() string {
 
 // checkIdentity makes sure that those keys together can choose an object.
 func (p *parser) checkIdentity(q *Query) {
-	if p.values[KeyExcept] != "" {
-		p.refuse(KeyExcept, "needs release")
+	for _, key := range ReleaseKeys {
+		if p.values[key] != "" {
+			p.refuse(key, "needs release")
+		}
 	}
 	switch {
 	case q.Name != "" && q.All:
@@ -91,6 +96,9 @@ func (p *parser) checkIdentity(q *Query) {
 	}
 }
 
+// ReleaseKeys are those that go only with KeyRelease.
+var ReleaseKeys = []string{KeyExcept, KeyRevision, KeyFirstDeployed, KeyRefuseRollback}
+
 // checkRelease makes the query one for the readiness of a release's objects.
 func (p *parser) checkRelease(q *Query) {
 	q.Name = strings.ToLower(p.values[KeyRelease])
@@ -100,7 +108,7 @@ func (p *parser) checkRelease(q *Query) {
 	if q.Namespace == AllNamespaces {
 		p.refuse(KeyNamespace, "must be the one in which the release was installed")
 	}
-	fitting := append(CredentialKeys(), KeyRelease, KeyExcept, KeyNamespace, KeyTimeout, KeyMoveTimeout, KeySettle, KeyCheckGeneration)
+	fitting := slices.Concat(CredentialKeys(), ReleaseKeys, []string{KeyRelease, KeyNamespace, KeyTimeout, KeyMoveTimeout, KeySettle, KeyCheckGeneration})
 	if q.Ready {
 		fitting = append(fitting, KeyReady)
 	}

@@ -16,6 +16,9 @@ const (
 	KeyAbsent          = "absent"
 	KeyRelease         = "release"
 	KeyExcept          = "except"
+	KeyRevision        = "revision"
+	KeyFirstDeployed   = "first_deployed"
+	KeyRefuseRollback  = "refuse_rollback"
 	KeyMinAddresses    = "min_addresses"
 	KeyAddress         = "address"
 	KeyAddressPath     = "address_path"
@@ -76,6 +79,9 @@ type Query struct {
 	MinCount int
 	Absent   bool
 	Except   Exceptions
+	// Revision and FirstDeployed say which release is meant, unless they are 0.
+	Revision, FirstDeployed int64
+	RefuseRollback          bool
 
 	// Addresses must all be there. It is empty when the default, which depends on the kind, applies.
 	Addresses    []Address
@@ -90,13 +96,12 @@ type Query struct {
 	Ready           bool
 	CheckGeneration bool
 
-	Settle    time.Duration
-	Resolve   bool
-	Resolver  string
-	Probe     string
-	ProbeHost string
-	Timeout   time.Duration
-	// MoveTimeout is for the gate of the module and the constructs.
+	Settle      time.Duration
+	Resolve     bool
+	Resolver    string
+	Probe       string
+	ProbeHost   string
+	Timeout     time.Duration
 	MoveTimeout time.Duration
 
 	Credentials Credentials
@@ -135,6 +140,12 @@ var keyTable = []Key{
 		Name: KeyExcept, Type: TypeList, Help: "What --release passes over, as Kind or Kind/name",
 		read: func(q *Query, v value) { q.Except = v.exceptions() },
 	},
+	{
+		Name: KeyRevision, Help: "The `number` of the revision that --release must be at",
+		read: func(q *Query, v value) { q.Revision = v.wholeNumber() },
+	},
+	{Name: KeyFirstDeployed, read: func(q *Query, v value) { q.FirstDeployed = v.wholeNumber() }},
+	{Name: KeyRefuseRollback, Type: TypeBool, read: func(q *Query, v value) { q.RefuseRollback = v.boolean() }},
 	{
 		Name: KeyAddress, Type: TypeList, Choices: words(Addresses()), Help: "Addresses to wait for",
 		read: func(q *Query, v value) { q.Addresses = v.addresses() },

@@ -1,6 +1,7 @@
 package protocol
 
 import (
+	"cmp"
 	"fmt"
 	"math"
 	"net"
@@ -183,4 +184,12 @@ func (v value) probeHost() string {
 		v.refuse("is not a host name, such as app.example.com")
 	}
 	return text
+}
+
+func (v value) wholeNumber() int64 {
+	number, err := strconv.ParseInt(cmp.Or(v.text, "0"), 10, 64)
+	if err != nil || number < 0 {
+		v.refuse("%q is not a whole number", shorten(v.text))
+	}
+	return number
 }

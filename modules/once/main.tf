@@ -20,7 +20,13 @@ locals {
   # The provider turns a typed resource's null, "", [], {}, false and 0 into each other, so none of them is hashed.
   typed_specs = [for resource in local.typed : replace(jsonencode(lookup(resource, "spec", [])), "/\"\\w+\":(null|\"\"|\\[\\]|\\{\\}|false|0)|,/", "")]
 
-  whole_query = merge(local.asked, local.own_keys, { timeout = var.timeout, cluster = local.cluster, "protocol 4, or else upgrade kubestatus" = "" })
+  whole_query = merge(
+    local.asked,
+    local.own_keys,
+    { timeout = var.timeout, move_timeout = var.move_timeout, cluster = local.cluster, "protocol 4, or else upgrade kubestatus" = "" },
+    # An atomic release is rolled back by the provider itself, to what its state still has.
+    [for revision in local.revisions : { revision = revision[0], first_deployed = revision[1], refuse_rollback = lookup(var.release, "atomic", false) != true }]...
+  )
   # A sensitive or ephemeral value here hides the progress, even a null one. An index keeps only the marks of the side
   # that it picks, where a conditional would keep those of both.
   environment = {

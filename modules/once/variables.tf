@@ -253,6 +253,12 @@ variable "timeout" {
   }
 }
 
+variable "move_timeout" {
+  description = "How long an upgrade of the release that can move an address gets to do so, before the old one is taken to be right. The default is 60s."
+  type        = string
+  default     = null
+}
+
 variable "cluster" {
   description = "An object of the kubernetes provider's arguments. Each one that is unset is left to its KUBE_* variable. Terraform stores them in its state."
   type        = any

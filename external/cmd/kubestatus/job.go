@@ -10,6 +10,7 @@ import (
 	"github.com/kubestatus/kubestatus/external/internal/cluster"
 	"github.com/kubestatus/kubestatus/external/internal/credentials"
 	"github.com/kubestatus/kubestatus/external/internal/explain"
+	"github.com/kubestatus/kubestatus/external/internal/hold"
 	"github.com/kubestatus/kubestatus/external/internal/status"
 	"github.com/kubestatus/kubestatus/external/internal/verify"
 	"github.com/kubestatus/kubestatus/external/internal/wait"
@@ -64,6 +65,7 @@ func newJob(ctx context.Context, values map[string]string, options jobOptions) (
 	j.Rules.Recipient = options.recipient
 	if j.Rules.IsForRelease() {
 		j.Source = cluster.NewRelease(j.client, query)
+		j.Checks.Move = hold.While(j.Wait, j.client, hold.InRelease)
 	}
 	return j, nil
 }

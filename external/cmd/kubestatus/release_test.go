@@ -9,7 +9,9 @@ import (
 	"net/http"
 	"slices"
 	"strings"
+	"sync/atomic"
 	"testing"
+	"time"
 
 	"github.com/kubestatus/kubestatus/internal/lab"
 	"github.com/kubestatus/kubestatus/internal/lab/labtest"
@@ -51,6 +53,8 @@ func wholeRelease(more keys) keys {
 
 const webPods = `"spec": {"selector": {"matchLabels": {"app": "web"}}, "template": {"metadata": {"labels": {"app": "web"}}, "spec": {"containers": [{"name": "a", "image": "a"}]}}}`
 
+const jobSpec = `"spec": {"template": {"spec": {"restartPolicy": "Never", "containers": [{"name": "a", "image": "a"}]}}}`
+
 func TestReleaseIsReadyWhenAllItsObjectsAre(t *testing.T) {
 	s := newSetup(t)
 	other := labtest.NewSpace(t)
@@ -66,13 +70,17 @@ func TestReleaseIsReadyWhenAllItsObjectsAre(t *testing.T) {
 
 	deployment, a := s.Create(lab.Deployment, "web", webPods), s.Service("a", ip)
 	s.Service("unrelated")
+	s.Create(secretKind, "web", `"data": {}`)
+	seed := s.Create(lab.Job, "seed", jobSpec)
+	seed.Report("Completed", "Job completed")
+	seed.DeleteInBackground()
 	other.Service("a", ip)
 	s.Widget("web", "{}")
 	deployment.Warn("FailedCreate", "exceeded quota")
 	s.Create(lab.Pod, "web-1", `"spec": {"containers": [{"name": "a", "image": "a"}]}`).Patch(`{"metadata": {"labels": {"app": "web"}}}`)
 	s.Pods("app=web", 1)[0].SetWaiting("ImagePullBackOff", "no such image")
 	revision.Patch(`{"metadata": {"labels": {"status": "deployed"}}}`)
-	gate.says("5 of 7 objects are ready").says("seed has a TTL and is gone").says("web: Pod web-1 has its container a in ImagePullBackOff").says("web: Warning FailedCreate")
+	gate.says("5 of 7 objects are ready").says("seed has completed and is gone").says("web: Pod web-1 has its container a in ImagePullBackOff").says("web: Warning FailedCreate")
 	s.gate(wholeRelease(keys{"timeout": "0"})).fails("release-held-up")
 
 	a.Delete()
@@ -84,7 +92,9 @@ func TestReleaseIsReadyWhenAllItsObjectsAre(t *testing.T) {
 
 	before := len(s.Requests())
 	s.command("", "wait", "--release", "web", "-n", s.Name, "--except", "Widget/WEB").returns(keys{"name": "web", "status": `{"revision":10,"status":"deployed"}`})
-	labtest.Equal(t, "requests", slices.Sorted(slices.Values(s.Requests()[before:])), []string{"get secrets", "list deployments", "list jobs", "list secrets", "list services"})
+	labtest.Equal(t, "requests", slices.Sorted(slices.Values(s.Requests()[before:])), []string{
+		"get secrets", "get secrets", "list deployments", "list events", "list events", "list events", "list jobs", "list secrets", "list secrets", "list services",
+	})
 }
 
 func TestReleaseThatCannotBeAwaited(t *testing.T) {
@@ -95,6 +105,29 @@ func TestReleaseThatCannotBeAwaited(t *testing.T) {
 		"release-forbidden": func(_ *setup, query keys) { query["token"], query["timeout"] = lab.Reader, "0" },
 		"release-too-large": func(s *setup, _ keys) { s.store(1, "deployed", strings.Repeat(" ", 65<<20)) },
 		"release-not-yaml":  func(s *setup, _ keys) { s.store(1, "deployed", record("made-up-word: [")) },
+		"release-too-dense": func(s *setup, _ keys) { s.store(1, "deployed", record("a: ["+strings.Repeat("0,", 10<<20)+"]")) },
+		"release-too-many": func(s *setup, _ keys) {
+			s.store(1, "deployed", record(slices.Repeat([]string{document(configMapKind, "web", "}")}, protocol.MaxObjects+1)...))
+		},
+		"release-gone-on": func(s *setup, query keys) {
+			s.store(3, "pending-rollback", record())
+			query["revision"] = "2"
+		},
+		"release-rolled-back": func(s *setup, query keys) {
+			s.store(3, "deployed", `{"name": "web", "info": {"description": "Rollback to 1"}}`)
+			query["revision"], query["refuse_rollback"] = "3", "true"
+		},
+		"release-of-another-cluster": func(s *setup, query keys) {
+			s.store(1, "deployed", `{"name": "web", "info": {"first_deployed": "2026-01-02T03:04:05.678+01:00"}}`)
+			query["revision"], query["first_deployed"] = "1", "1700000000"
+		},
+		"release-job-failed": func(s *setup, _ keys) {
+			s.store(1, "deployed", record(document(lab.Job, "migrate", "}")))
+			job := s.Create(lab.Job, "migrate", jobSpec)
+			job.Report("Completed", "An earlier run")
+			job.Warn("BackoffLimitExceeded", "Job has reached the specified backoff limit")
+			job.DeleteInBackground()
+		},
 		"release-in-configmaps": func(s *setup, _ keys) {
 			s.Create(configMapKind, "web", `"data": {}`).Patch(`{"metadata": {"labels": {"owner": "helm", "name": "web"}}}`)
 		},
@@ -111,4 +144,80 @@ func TestReleaseThatCannotBeAwaited(t *testing.T) {
 	}
 	s := setupIn(t, labtest.NewSpace(t))
 	s.start(wholeRelease(keys{"kind": "Job", "address": "ip", "except": "/web"})).isRefused("release-with-other-keys")
+}
+
+func TestReleaseLooksUpEachObjectWhereHelmPutIt(t *testing.T) {
+	s, objects := newSetup(t), labtest.NewSpace(t)
+	budgetKind := lab.Kind{APIVersion: "policy/v1", Name: "PodDisruptionBudget", Plural: "poddisruptionbudgets"}
+	s.store(1, "deployed", toJSON(keys{"name": "web", "namespace": objects.Name, "manifest": strings.Join([]string{
+		"{apiVersion: v1, kind: ConfigMapList, items: [{metadata: {name: settings, labels: {a: b, a: twice}}}]}",
+		"{apiVersion: v1, kind: Namespace, metadata: {name: default, namespace: No_Such}}",
+		document(lab.Job, "later", "}, spec: {suspend: true}"), document(lab.Deployment, "web", "}, spec: {paused: true}"), document(budgetKind, "web", "}"),
+	}, "\n---\n")}, ""))
+	objects.Create(lab.Job, "later", jobSpec)
+	objects.Create(lab.Deployment, "web", webPods)
+	objects.Create(budgetKind, "web", `"spec": {"minAvailable": 1}`).SetStatus(`{"observedGeneration": 1, "desiredHealthy": 1, "expectedPods": 0}`)
+	gate := s.gate(wholeRelease(nil)).says("ConfigMap " + objects.Name + "/settings was not found")
+	objects.Create(configMapKind, "settings", `"data": {}`)
+	labtest.Contains(t, gate.exits(exitHeld).stderr.String(), "later is suspended by its manifest", "web is paused by its manifest", "web is for no pods")
+}
+
+func TestJobThatWasSeenToCompleteMayGo(t *testing.T) {
+	s := newSetup(t)
+	s.store(1, "deployed", record(document(lab.Job, "web", "}"), document(lab.Service, "web", "}")))
+	job, service := s.Create(lab.Job, "web", jobSpec), s.Service("web")
+	gate := s.gate(wholeRelease(nil)).asked("watch", 3)
+	job.SetStatus(`{"startTime": "2026-01-01T00:00:00Z", "completionTime": "2026-01-01T00:00:00Z", "succeeded": 1,
+		"conditions": [{"type": "SuccessCriteriaMet", "status": "True"}, {"type": "Complete", "status": "True"}]}`).DeleteInBackground()
+	gate.says("has completed and is gone")
+	service.Assign(ip)
+	gate.exits(exitHeld)
+}
+
+func TestReleaseHoldsOnlyForABalancerWhoseDecidingPartsChanged(t *testing.T) {
+	s := newSetup(t)
+	service := s.Service("web", ip)
+	deploy := func(revision int, annotations string) {
+		s.store(revision, "deployed", record(document(lab.Service, "web", ", annotations: "+annotations+"}")))
+		service.Patch(`{"metadata": {"annotations": ` + annotations + `}}`)
+	}
+	deploy(1, `{"version": "1"}`)
+	nextSecond()
+	deploy(2, `{"version": "2"}`)
+	s.gate(wholeRelease(keys{"move_timeout": "1h"})).exits(exitHeld)
+
+	const internal = `{"` + lab.SchemeAnnotation + `": "internal", "version": `
+	deploy(3, internal+`"3"}`)
+	deploy(4, internal+`"4"}`)
+	holding := s.gate(wholeRelease(keys{"move_timeout": "1h"})).says("includes Service " + s.Name + "/web, which still has its address from before the edit")
+	service.Warn("SyncLoadBalancerFailed", "no private subnet")
+	// By now, that revision is long past.
+	labtest.Contains(t, s.gate(wholeRelease(keys{"move_timeout": "1ms", "timeout": "2s"})).exits(exitFailed).stderr.String(), "no private subnet")
+	service.Assign("192.0.2.20")
+	holding.exits(exitHeld)
+}
+
+func TestBusyServerCostsOnlyTheListsThatItRefuses(t *testing.T) {
+	s := newSetup(t)
+	const count = 40
+	var documents []string
+	for i := range count {
+		documents = append(documents, document(lab.Service, "web", fmt.Sprintf(", namespace: absent-%d}", i)))
+	}
+	s.store(1, "deployed", record(documents...))
+	var underWay atomic.Int64
+	server := s.scripted(func(_ bool, n int64) http.HandlerFunc {
+		defer underWay.Add(-1)
+		if underWay.Add(1) > 8 {
+			t.Error("more than 8 requests are under way")
+		}
+		time.Sleep(20 * time.Millisecond)
+		if n%5 == 0 && n < count {
+			return refuse(http.StatusTooManyRequests)
+		}
+		return nil
+	})
+	printed := s.gate(wholeRelease(keys{"config_path": server.kubeconfig, "timeout": "0"})).exits(exitFailed).stderr.String()
+	labtest.Contains(t, printed, "0 of 40 objects are ready")
+	labtest.Equal(t, "the requests are fewer than two rounds of lists", server.requests.Load() < 2*count, true)
 }

@@ -3,8 +3,10 @@ package blocks
 import (
 	"cmp"
 	"context"
+	"time"
 
 	"github.com/kubestatus/kubestatus/external/internal/explain"
+	"github.com/kubestatus/kubestatus/external/internal/hold"
 	"github.com/kubestatus/kubestatus/external/internal/status"
 	"github.com/kubestatus/kubestatus/external/internal/wait"
 )
@@ -19,12 +21,14 @@ func (c *Call) Skip() (bool, error) {
 }
 
 // Check waits, and fails unless it then finds the values that the plan has passed on. It returns the rest of them.
-func (c *Call) Check(ctx context.Context, w wait.Wait, server Server) (map[string]string, error) {
+func (c *Call) Check(ctx context.Context, w wait.Wait, server hold.Server) (map[string]string, error) {
 	if c.Step == Fetch {
 		// The gate has held and settled. The probe is repeated, since the address may have changed since.
-		w.Checks.Settle = 0
-	} else {
-		w.Checks.Move = c.hold(w, server)
+		w.Checks.Settle, w.Checks.Move = 0, nil
+	} else if started := time.Now(); c.notes.Planned != nil {
+		w.Checks.Move = hold.While(w, server, func(_ status.Object, now status.Baseline, ahead time.Duration) *hold.Doubt {
+			return c.doubtOf(now, started, ahead)
+		})
 	}
 	verdict, err := w.Until(ctx)
 	if err != nil {

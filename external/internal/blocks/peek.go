@@ -11,17 +11,11 @@ import (
 	"strings"
 	"time"
 
-	"github.com/kubestatus/kubestatus/external/internal/cluster"
+	"github.com/kubestatus/kubestatus/external/internal/hold"
 	"github.com/kubestatus/kubestatus/external/internal/status"
 	"github.com/kubestatus/kubestatus/external/internal/wait"
 	"github.com/kubestatus/kubestatus/internal/protocol"
 )
-
-// Server is the cluster, as the hold after an edit needs it. *cluster.Client is the real one.
-type Server interface {
-	ServerTime() time.Time
-	Unfinished(context.Context, status.Object) (cluster.Unfinished, error)
-}
 
 // notes go from a peek to the other blocks of the same plan.
 type notes struct {
@@ -42,7 +36,7 @@ type sighting struct {
 
 // Peek looks once, and returns the result of the data source. It does not fail for anything that it finds, since that
 // would also stop a destroy.
-func (c *Call) Peek(ctx context.Context, w wait.Wait, server Server) (map[string]string, error) {
+func (c *Call) Peek(ctx context.Context, w wait.Wait, server hold.Server) (map[string]string, error) {
 	peeked, kind := w.Peek(ctx), w.Source.Kind()
 	s, n := c.situation(w.Rules, peeked), notes{SeesEdits: c.facts.hasResource() && c.facts.Unknown.Clock}
 	if peeked.Object != nil {

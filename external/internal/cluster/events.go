@@ -14,6 +14,7 @@ import (
 	"k8s.io/apimachinery/pkg/fields"
 
 	"github.com/kubestatus/kubestatus/external/internal/status"
+	"github.com/kubestatus/kubestatus/internal/pause"
 	"github.com/kubestatus/kubestatus/internal/phrase"
 )
 
@@ -68,17 +69,12 @@ func (c *Client) FollowWarnings(ctx context.Context, object status.Object, deliv
 				}
 			})
 		}
-		pause := 5 * time.Second
+		length := 5 * time.Second
 		if err != nil {
-			pause = max(pause, AsFault(err).RetryAfter)
+			length = max(length, AsFault(err).RetryAfter)
 		}
-		if isRefused(err) {
+		if isRefused(err) || !pause.For(ctx, length) {
 			return
-		}
-		select {
-		case <-ctx.Done():
-			return
-		case <-time.After(pause):
 		}
 	}
 }

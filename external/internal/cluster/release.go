@@ -4,38 +4,37 @@ import (
 	"cmp"
 	"context"
 	"fmt"
-	"maps"
 	"net/http"
 	"net/url"
 	"slices"
 	"sync"
+	"time"
 
 	"github.com/tidwall/gjson"
+	"golang.org/x/sync/errgroup"
 
+	"github.com/kubestatus/kubestatus/external/internal/helm"
 	"github.com/kubestatus/kubestatus/external/internal/status"
 	"github.com/kubestatus/kubestatus/internal/kinds"
+	"github.com/kubestatus/kubestatus/internal/pause"
 	"github.com/kubestatus/kubestatus/internal/phrase"
 	"github.com/kubestatus/kubestatus/internal/protocol"
 )
+
+// mostAtOnce bounds the requests under way, since a server gives an ordinary user only a share of its attention.
+const mostAtOnce = 8
 
 // Release is the objects of a Helm release's newest revision, and that revision itself.
 // List and Watch must not run at the same time as each other.
 type Release struct {
 	*Client
 	query *protocol.Query
-	// groups are those of the revision whose Secret has that uid.
+	// groups and own are those of the revision whose Secret has that uid.
 	uid    string
 	groups []*group
+	own    status.Revision
 	// watched are the groups of the last list.
 	watched []*group
-}
-
-// group is the objects of one kind in one namespace, which take one list and one watch.
-type group struct {
-	target  *Target
-	objects map[string]listed
-	// version is where its watch starts.
-	version string
 }
 
 // NewRelease takes a query that protocol.Parse has checked. It makes no request.
@@ -55,44 +54,80 @@ func (r *Release) records(plural, name string) request {
 	return request{"/api/v1/namespaces/" + r.query.Namespace + "/" + plural, url.Values{"labelSelector": {selector}}, metadataOnly}
 }
 
+// revisions returns the metadata of the release's Secrets, the newest first, and where a watch of them starts.
+func (r *Release) revisions(ctx context.Context) (revisions []gjson.Result, version string, err error) {
+	page, err := r.list(ctx, r.records("secrets", r.query.Name))
+	revisions = page.Get("items.#.metadata").Array()
+	slices.SortFunc(revisions, func(a, b gjson.Result) int { return cmp.Compare(numberOf(b), numberOf(a)) })
+	return revisions, page.Get("metadata.resourceVersion").Str, r.withRoleHint(err)
+}
+
+func numberOf(revision gjson.Result) int64 { return revision.Get("labels.version").Int() }
+
+func wasDeployed(revision gjson.Result) bool {
+	return slices.Contains([]string{"deployed", "superseded"}, revision.Get("labels.status").Str)
+}
+
+// HasBeenDeployed reports whether a release of that name has ever been installed with success.
+func (r *Release) HasBeenDeployed(ctx context.Context) (bool, error) {
+	revisions, _, err := r.revisions(ctx)
+	return slices.ContainsFunc(revisions, wasDeployed), err
+}
+
 // List returns the revision, and once that is deployed, an object for each of its own.
 func (r *Release) List(ctx context.Context) (Snapshot, error) {
-	page, err := r.list(ctx, r.records("secrets", r.query.Name))
-	if err != nil {
-		return Snapshot{}, r.withRoleHint(err)
+	revisions, version, err := r.revisions(ctx)
+	if r.watched = nil; err != nil {
+		return Snapshot{}, err
+	} else if len(revisions) == 0 {
+		return Snapshot{Version: version}, r.checkOtherStore(ctx)
 	}
-	snapshot, revisions := Snapshot{Version: page.Get("metadata.resourceVersion").Str}, page.Get("items.#.metadata").Array()
-	if r.watched = nil; len(revisions) == 0 {
-		return snapshot, r.checkOtherStore(ctx)
+	newest, revision := revisions[0], &status.Revision{}
+	if newest.Get("labels.status").Str == "deployed" {
+		if err := r.readRevision(ctx, revisions); err != nil {
+			return Snapshot{}, err
+		}
+		*revision = r.own
 	}
-	newest := slices.MaxFunc(revisions, func(a, b gjson.Result) int {
-		return cmp.Compare(a.Get("labels.version").Int(), b.Get("labels.version").Int())
-	})
-	revision := &status.Revision{Number: newest.Get("labels.version").Int(), Status: newest.Get("labels.status").Str}
-	snapshot.Objects = []status.Object{{
+	revision.Number, revision.Status = numberOf(newest), newest.Get("labels.status").Str
+	snapshot := Snapshot{Version: version, Objects: []status.Object{{
 		Name: r.query.Name, Namespace: r.query.Namespace, UID: newest.Get("uid").Str, Version: newest.Get("resourceVersion").Str, Revision: revision,
-	}}
+	}}}
 	if !revision.IsDeployed() {
 		return snapshot, nil
 	}
-	if err := r.readRevision(ctx, newest); err != nil {
-		return Snapshot{}, err
-	}
-	objects, errs := make([][]status.Object, len(r.groups)), make([]error, len(r.groups))
-	var lists sync.WaitGroup
+	objects := make([][]status.Object, len(r.groups))
+	lists, ctx := errgroup.WithContext(ctx)
+	lists.SetLimit(mostAtOnce)
 	for i, g := range r.groups {
-		lists.Go(func() { objects[i], errs[i] = g.list(ctx) })
+		lists.Go(func() error {
+			return patiently(ctx, func() (err error) {
+				objects[i], err = g.list(ctx)
+				return err
+			})
+		})
 	}
-	lists.Wait()
-	r.watched = slices.DeleteFunc(slices.Clone(r.groups), func(g *group) bool { return g.target.kind.IsReadyAtOnce() })
-	if snapshot.Objects = append(snapshot.Objects, slices.Concat(objects...)...); slices.ContainsFunc(r.watched, func(g *group) bool { return g.version == "" }) {
+	err = lists.Wait()
+	r.watched = slices.DeleteFunc(slices.Clone(r.groups), func(g *group) bool { return g.target.metadataOnly })
+	if snapshot.Objects = append(snapshot.Objects, slices.Concat(objects...)...); slices.ContainsFunc(r.groups, func(g *group) bool { return g.isPolled }) {
 		snapshot.Version = ""
 	}
-	return snapshot, cmp.Or(errs...)
+	return snapshot, err
+}
+
+// patiently asks again when the server is too busy, so that one refusal does not discard the other requests' answers.
+func patiently(ctx context.Context, ask func() error) error {
+	for {
+		err := ask()
+		if !hasCode(err, http.StatusTooManyRequests) || !pause.For(ctx, max(AsFault(err).RetryAfter, time.Second/4)) {
+			return err
+		}
+	}
 }
 
 func (r *Release) withRoleHint(err error) error {
-	if fault := AsFault(err); fault.code == http.StatusForbidden {
+	if hasCode(err, http.StatusForbidden) {
+		fault := AsFault(err)
 		fault.Hints = append(fault.Hints, fmt.Sprintf(
 			"Helm keeps a release in a Secret. Grant get, list and watch on secrets in namespace %s, or wait for the release's objects by kind and name.", r.query.Namespace))
 	}
@@ -108,86 +143,88 @@ func (r *Release) checkOtherStore(ctx context.Context) error {
 	return nil
 }
 
-// readRevision sets the groups, unless they are already this revision's.
-func (r *Release) readRevision(ctx context.Context, metadata gjson.Result) error {
-	if metadata.Get("uid").Str == r.uid {
+// readRevision sets the groups, unless they are already the newest revision's.
+func (r *Release) readRevision(ctx context.Context, revisions []gjson.Result) error {
+	if revisions[0].Get("uid").Str == r.uid {
 		return nil
 	}
-	name := metadata.Get("name").Str
-	secret, err := r.get(ctx, request{path: r.records("secrets", "").path + "/" + name})
+	record, objects, err := r.read(ctx, revisions[0])
 	if err != nil {
-		return r.withRoleHint(err)
+		return err
 	}
-	objects, err := objectsOfRelease(secret.Get("data.release").Str, r.query.Namespace)
+	objects = slices.DeleteFunc(objects, func(object helm.Object) bool { return r.query.Except.Cover(object.Kind, object.Name) })
+	changed, err := r.changes(ctx, objects, revisions)
 	if err != nil {
-		return &Fault{Problem: fmt.Sprintf("its Secret %s %v", phrase.OneLine(name), err)}
+		return err
 	}
 	var groups []*group
 	byPlace := map[[3]string]*group{}
 	for _, object := range objects {
-		if r.query.Except.Cover(object.kind, object.name) {
-			continue
-		}
-		place := [3]string{object.kind.Group, object.kind.Name, object.namespace}
+		place := [3]string{object.Kind.Group, object.Kind.Name, object.Namespace}
 		if byPlace[place] == nil {
-			g, err := r.newGroup(object)
-			if err != nil {
+			if byPlace[place], err = newGroup(r.Client, object, createdAt(revisions[0])); err != nil {
 				return err
 			}
-			byPlace[place], groups = g, append(groups, g)
+			groups = append(groups, byPlace[place])
 		}
-		byPlace[place].objects[object.name], byPlace[place].target.names[object.name] = object, true
+		byPlace[place].add(object.Name, status.Member{SwitchedOff: object.SwitchedOff, Changed: changed[identityOf(object)]})
 	}
-	r.uid, r.groups = metadata.Get("uid").Str, groups
+	r.uid, r.groups, r.own = revisions[0].Get("uid").Str, groups, status.Revision{FirstDeployed: record.FirstDeployed, IsRollback: record.IsRollback}
 	return nil
 }
 
-func (r *Release) newGroup(first listed) (*group, error) {
-	values := map[string]string{protocol.KeyKind: first.kind.Name, protocol.KeyAPIVersion: first.kind.APIVersion(), protocol.KeyNamespace: first.namespace, protocol.KeyAll: "true"}
-	// The rules of readiness are for a built-in kind's preferred version.
-	if preferred, builtIn := (kinds.Ref{Word: first.kind.Name, Grouped: true, Group: first.kind.Group}).BuiltIn(); builtIn {
-		values[protocol.KeyAPIVersion] = preferred.APIVersion()
-	}
-	query, err := protocol.Parse(values)
-	if err != nil || query.Namespace == protocol.AllNamespaces {
-		return nil, &Fault{Problem: "its manifest has no proper kind or namespace for " + phrase.OneLine(first.name)}
-	}
-	g := &group{target: NewTarget(r.Client, query), objects: map[string]listed{}}
-	g.target.names, g.target.kind.Group = map[string]bool{}, first.kind.Group
-	return g, nil
+func createdAt(revision gjson.Result) time.Time { return revision.Get("creationTimestamp").Time() }
+
+func identityOf(object helm.Object) [4]string {
+	return [4]string{object.Kind.Group, object.Kind.Name, object.Namespace, object.Name}
 }
 
-// list returns every object of the group, found or not.
-func (g *group) list(ctx context.Context) ([]status.Object, error) {
-	var snapshot Snapshot
-	missing := ""
-	if !g.target.kind.IsReadyAtOnce() {
-		var err error
-		if snapshot, err = g.target.List(ctx); err != nil && !AsFault(err).NotServed {
-			return nil, err
-		} else if missing = notFound; err != nil {
-			missing += ": " + AsFault(err).Problem
+func (r *Release) read(ctx context.Context, revision gjson.Result) (*helm.Record, []helm.Object, error) {
+	name := revision.Get("name").Str
+	secret, err := r.get(ctx, request{path: r.records("secrets", "").path + "/" + name})
+	if err != nil {
+		return nil, nil, r.withRoleHint(err)
+	}
+	var objects []helm.Object
+	record, err := helm.Unpack(secret.Get("data.release").Str)
+	if err == nil {
+		objects, err = record.Objects(ctx)
+	}
+	if err != nil {
+		return nil, nil, &Fault{Problem: fmt.Sprintf("its Secret %s %v", phrase.OneLine(name), err)}
+	}
+	for i := range objects {
+		objects[i].Namespace = cmp.Or(objects[i].Namespace, record.Namespace, r.query.Namespace)
+	}
+	return record, objects, nil
+}
+
+// changes says when each object's deciding parts last changed: in the newest revision, or in one so recent that its
+// controller may not have answered yet.
+func (r *Release) changes(ctx context.Context, objects []helm.Object, revisions []gjson.Result) (map[[4]string]time.Time, error) {
+	deciding, changed := map[[4]string]string{}, map[[4]string]time.Time{}
+	for _, object := range objects {
+		if object.Deciding != "" {
+			deciding[identityOf(object)] = object.Deciding
 		}
 	}
-	byName := map[string]status.Object{}
-	for name := range g.objects {
-		byName[name] = g.member(status.Object{Name: name}, missing)
+	revisions = slices.DeleteFunc(slices.Clone(revisions), func(revision gjson.Result) bool { return !wasDeployed(revision) })
+	for i, earlier := range revisions[1:] {
+		if len(deciding) == 0 || i > 0 && r.ServerTime().Sub(createdAt(revisions[i])) > r.query.MoveTimeout {
+			break
+		}
+		_, before, err := r.read(ctx, earlier)
+		if err != nil && AsFault(err).RetryFor > 0 && !hasCode(err, http.StatusNotFound) {
+			return nil, err
+		}
+		for _, object := range before {
+			if now, isKept := deciding[identityOf(object)]; isKept && now != object.Deciding {
+				changed[identityOf(object)] = createdAt(revisions[i])
+				delete(deciding, identityOf(object))
+			}
+		}
 	}
-	for _, object := range snapshot.Objects {
-		byName[object.Name] = g.member(object, "")
-	}
-	g.version = snapshot.Version
-	return slices.Collect(maps.Values(byName)), nil
-}
-
-const notFound = "was not found"
-
-func (g *group) member(object status.Object, missing string) status.Object {
-	own := g.objects[object.Name]
-	if object.Member = (&status.Member{Kind: g.target.kind, Missing: missing, HasTTL: own.hasTTL}); g.target.kind.Namespaced {
-		object.Namespace = own.namespace
-	}
-	return object
+	return changed, nil
 }
 
 // Watch delivers each change of an object, until one of the streams ends or the release itself changes.
@@ -197,15 +234,11 @@ func (r *Release) Watch(ctx context.Context, version string, deliver func(Change
 	var watches sync.WaitGroup
 	defer watches.Wait()
 	defer stop()
-	for _, g := range r.watched {
+	for i, g := range r.watched {
 		watches.Go(func() {
-			ended <- g.target.Watch(ctx, g.version, func(change Change) {
-				if !change.Deleted {
-					deliver(Change{Object: g.member(change.Object, "")})
-				} else if g.target.names[change.Object.Name] {
-					deliver(Change{Object: g.member(status.Object{Name: change.Object.Name}, notFound)})
-				}
-			})
+			// Like lists, watches take the server's attention while they start.
+			pause.For(ctx, time.Duration(i/mostAtOnce)*10*time.Millisecond)
+			ended <- patiently(ctx, func() error { return g.watch(ctx, deliver) })
 		})
 	}
 	changed := make(chan struct{})

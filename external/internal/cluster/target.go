@@ -28,8 +28,10 @@ type Target struct {
 	selector labels.Selector
 	// names narrows a query for all of a kind, unless it is nil.
 	names map[string]bool
-	ref   kinds.Ref
-	kind  kinds.Kind
+	// metadataOnly is for objects that only have to exist. They are not watched.
+	metadataOnly bool
+	ref          kinds.Ref
+	kind         kinds.Kind
 	// rediscover is set while kind is unknown, or is no longer served.
 	rediscover                bool
 	late                      *lateKind
@@ -122,6 +124,9 @@ func (t *Target) read(ctx context.Context) (Snapshot, error) {
 
 func (t *Target) listAll(ctx context.Context) (Snapshot, error) {
 	r := t.request()
+	if t.metadataOnly {
+		r.accept = metadataOnly
+	}
 	if t.query.Name == "" {
 		r.params.Set("limit", "50")
 	}

@@ -45,10 +45,7 @@ func (c *Client) Unfinished(ctx context.Context, object status.Object) (Unfinish
 }
 
 func unfinishedIn(events []gjson.Result) (open Unfinished) {
-	// Times have whole seconds, so the order of writing breaks a tie.
-	slices.SortFunc(events, func(a, b gjson.Result) int {
-		return cmp.Or(newEvent(a).Last.Compare(newEvent(b).Last), cmp.Compare(a.Get("metadata.resourceVersion").Uint(), b.Get("metadata.resourceVersion").Uint()))
-	})
+	slices.SortFunc(events, inOrderOfWriting)
 	var warnings []Event
 	for _, raw := range events {
 		switch event := newEvent(raw); {
@@ -75,4 +72,9 @@ func saysNothingOfTheAddress(event gjson.Result) bool {
 	return slices.Contains(bystanders, cmp.Or(event.Get("source.component").Str, event.Get("reportingComponent").Str)) ||
 		// MetalLB's advice on spelling, and what GKE repeats whether its syncs work or not.
 		event.Get("reason").Str == "deprecatedAnnotation" || event.Get("message").Str == "Scheduled for sync"
+}
+
+// inOrderOfWriting goes by the version where two events have the same time, which has whole seconds.
+func inOrderOfWriting(a, b gjson.Result) int {
+	return cmp.Or(newEvent(a).Last.Compare(newEvent(b).Last), cmp.Compare(a.Get("metadata.resourceVersion").Uint(), b.Get("metadata.resourceVersion").Uint()))
 }

@@ -51,6 +51,8 @@ type Verdict struct {
 
 	// HeldUpBy has the verdicts on the first few objects of a release that are not ready.
 	HeldUpBy []Verdict
+	// Members has the objects of a ready release whose status may yet be an old one.
+	Members []*Object
 	// Notes stay true even if the wait holds.
 	Notes []string
 
@@ -66,9 +68,9 @@ type Verdict struct {
 	Identity string
 
 	// These are for the Set.
-	addresses                                            address.List
-	wanted                                               []protocol.Address
-	hasNoBalancer, lacksStatus, saysNothing, isCleanedUp bool
+	addresses                               address.List
+	wanted                                  []protocol.Address
+	hasNoBalancer, lacksStatus, saysNothing bool
 }
 
 // Lookups maps each of a verdict's Hostnames, in lower case, to its IPs.

@@ -23,8 +23,8 @@ type Set struct {
 	// passing is Ready or Unresolved. passedOver is the Services that a selector does not mean, as they have no balancer.
 	passing, pending, failed, terminating, passedOver []string
 
-	// cleanedUp has those of passing that are Jobs which a release's wait passes over.
-	cleanedUp []string
+	// notes has those of a release's objects, by their keys.
+	notes map[string]string
 	// lackingStatus has each kind of which an object has waited for a status.
 	lackingStatus []kinds.Kind
 
@@ -41,7 +41,7 @@ type Set struct {
 
 // NewSet judges the objects of a list. lookups is nil until the host names have been resolved.
 func (r *Rules) NewSet(kind kinds.Kind, objects []Object, lookups Lookups) *Set {
-	s := &Set{rules: r, kind: kind, lookups: lookups, verdicts: make(map[string]*Verdict, len(objects))}
+	s := &Set{rules: r, kind: kind, lookups: lookups, notes: map[string]string{}, verdicts: make(map[string]*Verdict, len(objects))}
 	for _, object := range objects {
 		s.Put(object)
 	}
@@ -85,14 +85,14 @@ func (s *Set) Put(object Object) {
 	var verdict *Verdict
 	switch {
 	case object.Revision != nil:
-		verdict = new(judgeRevision(object))
+		verdict = new(s.rules.judgeRevision(object))
 	case object.Member != nil:
 		kind, verdict = object.Member.Kind, new(s.rules.judgeMember(object))
 	default:
 		verdict = new(s.rules.judge(kind, object, s.lookups))
 	}
-	if verdict.isCleanedUp && !slices.Contains(s.cleanedUp, key) {
-		s.cleanedUp = append(s.cleanedUp, key)
+	for _, note := range verdict.Notes {
+		s.notes[key] = note
 	}
 	if verdict.lacksStatus && !slices.ContainsFunc(s.lackingStatus, func(other kinds.Kind) bool { return other.Is(kind.Group, kind.Name) }) {
 		s.lackingStatus = append(s.lackingStatus, kind)
@@ -130,13 +130,14 @@ func (s *Set) Remove(object Object) {
 		s.identity -= maphash.String(identitySeed, verdict.Identity)
 		s.count(verdict, -1)
 		delete(s.verdicts, key)
+		delete(s.notes, key)
 	}
 }
 
 // Verdict decides how the wait stands.
 func (s *Set) Verdict() Verdict {
 	switch {
-	case len(s.verdicts) > protocol.MaxObjects:
+	case len(s.verdicts) > protocol.MaxObjects && !s.rules.IsForRelease():
 		return Verdict{State: Failed, Reason: fmt.Sprintf("matches more than the limit of %d objects", protocol.MaxObjects), Hints: []string{"Narrow the selector."}}
 	case s.tooLarge:
 		return tooLarge()

@@ -26,14 +26,28 @@ type Move struct {
 	// Unfinished returns what the controller has said since the edit.
 	Unfinished func(context.Context) (cluster.Unfinished, error)
 
+	object         *status.Object
 	lastUnfinished time.Time
 }
 
-func (h MoveHold) of(verdict status.Verdict) *Move {
-	if h == nil || verdict.Object == nil {
-		return nil
+func (h MoveHold) of(verdict status.Verdict) (moves []*Move) {
+	for _, object := range append([]*status.Object{verdict.Object}, verdict.Members...) {
+		if h == nil || object == nil {
+			continue
+		}
+		if move := h(*object); move != nil {
+			move.object, moves = object, append(moves, move)
+		}
 	}
-	return h(*verdict.Object)
+	return moves
+}
+
+// about makes a reason one of the release, if the object is part of one.
+func (m *Move) about(reason string) string {
+	if m.object.Member == nil || reason == "" {
+		return reason
+	}
+	return fmt.Sprintf("includes %s, which %s", m.object.Label(), reason)
 }
 
 func (m *Move) hasOldAddress() string {
@@ -64,7 +78,11 @@ func (m *Move) check(ctx context.Context) (reason string, hints []string) {
 		return hasOldAddress + ", and its events cannot be read", []string{"Events: " + err.Error()}
 	case open.Warning.IsWarning:
 		m.lastUnfinished = time.Now()
-		return fmt.Sprintf("%s, and a later warning (%s)", hasOldAddress, open.Warning.Reason), []string{"Mend the warning's cause, or undo the edit. " + wayOut}
+		if m.object.Member != nil {
+			// A failure lists the events of one object by itself.
+			hints = []string{open.Warning.String()}
+		}
+		return fmt.Sprintf("%s, and a later warning (%s)", hasOldAddress, open.Warning.Reason), append(hints, "Mend the warning's cause, or undo the edit. "+wayOut)
 	case open.Work.Reason != "":
 		m.lastUnfinished = time.Now()
 		return fmt.Sprintf("%s, and its controller is still at work (%s)", hasOldAddress, open.Work.Reason), []string{

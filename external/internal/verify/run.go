@@ -4,11 +4,13 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"slices"
 	"strings"
 	"sync/atomic"
 	"time"
 
 	"github.com/kubestatus/kubestatus/external/internal/status"
+	"github.com/kubestatus/kubestatus/internal/pause"
 )
 
 // Report is how a Run stands.
@@ -26,12 +28,14 @@ type Report struct {
 type Run struct {
 	// Identity is that of the verdict.
 	Identity string
+	// IsOneLook says that its first attempt only reads events, and so takes no time in which the objects could change.
+	IsOneLook bool
 
 	checks  Checks
 	verdict status.Verdict
 	judge   func(status.Lookups) status.Verdict
-	// move is nil unless the hold applies.
-	move    *Move
+	// moves are the holds that have yet to end.
+	moves   []*Move
 	report  atomic.Pointer[Report]
 	changed chan struct{}
 	cancel  context.CancelFunc
@@ -40,7 +44,8 @@ type Run struct {
 // Start begins a Run in the background. judge gives the verdict again once its host names are resolved.
 func (c Checks) Start(ctx context.Context, verdict status.Verdict, judge func(status.Lookups) status.Verdict) *Run {
 	ctx, cancel := context.WithCancel(ctx)
-	r := &Run{Identity: verdict.Identity, checks: c, verdict: verdict, judge: judge, move: c.Move.of(verdict), changed: make(chan struct{}, 1), cancel: cancel}
+	r := &Run{Identity: verdict.Identity, checks: c, verdict: verdict, judge: judge, moves: c.Move.of(verdict), changed: make(chan struct{}, 1), cancel: cancel}
+	r.IsOneLook = verdict.State == status.Ready && c.Probe == nil && c.Settle == 0 && !slices.ContainsFunc(r.moves, func(m *Move) bool { return m.waitingReason() != "" })
 	r.report.Store(&Report{Reason: r.firstReason()})
 	go r.repeat(ctx)
 	return r
@@ -66,9 +71,9 @@ func (r *Run) Stop() {
 
 func (r *Run) firstReason() string {
 	switch {
-	case r.move != nil:
+	case len(r.moves) > 0:
 		// With no time to hold for, there is nothing to say until its events have been read.
-		return r.move.waitingReason()
+		return r.moves[0].about(r.moves[0].waitingReason())
 	case r.verdict.State == status.Unresolved:
 		return r.verdict.Reason
 	case r.checks.Probe != nil:
@@ -95,10 +100,10 @@ func (r *Run) repeat(ctx context.Context) {
 		if identity != steady {
 			steady, steadySince = identity, time.Now()
 		}
-		pause := retryInterval
+		interval := retryInterval
 		if steady != "" {
 			left := r.checks.Settle - time.Since(steadySince)
-			report.Passed, report.Reason, pause = left <= 0, r.firstReason(), min(pause, left)
+			report.Passed, report.Reason, interval = left <= 0, r.firstReason(), min(interval, left)
 			if r.checks.Settle > 0 {
 				report.Reason, report.Hints = r.unsettledReason(), setback
 			}
@@ -107,13 +112,8 @@ func (r *Run) repeat(ctx context.Context) {
 			return
 		}
 		r.publish(report)
-		if report.Passed {
+		if report.Passed || !pause.For(ctx, interval) {
 			return
-		}
-		select {
-		case <-ctx.Done():
-			return
-		case <-time.After(pause):
 		}
 	}
 }
@@ -128,9 +128,9 @@ func (r *Run) publish(report Report) {
 
 // attempt makes each check but settle once. It returns the identity of the verdict if they all passed, and "" otherwise.
 func (r *Run) attempt(ctx context.Context) (report Report, identity string) {
-	if r.move != nil {
-		if report.Reason, report.Hints = r.move.check(ctx); report.Reason != "" {
-			return report, ""
+	for ; len(r.moves) > 0; r.moves = r.moves[1:] {
+		if reason, hints := r.moves[0].check(ctx); reason != "" {
+			return Report{Reason: r.moves[0].about(reason), Hints: hints}, ""
 		}
 	}
 	verdict := r.verdict

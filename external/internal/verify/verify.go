@@ -45,5 +45,5 @@ func ChecksOf(query *protocol.Query) Checks {
 
 // ApplyTo reports whether there is anything to check.
 func (c Checks) ApplyTo(verdict status.Verdict) bool {
-	return verdict.State == status.Unresolved || c.Probe != nil || c.Settle > 0 || c.Move.of(verdict) != nil
+	return verdict.State == status.Unresolved || c.Probe != nil || c.Settle > 0 || len(c.Move.of(verdict)) > 0
 }

@@ -14,6 +14,7 @@ import (
 	"github.com/kubestatus/kubestatus/external/internal/verify"
 	"github.com/kubestatus/kubestatus/internal/kinds"
 	"github.com/kubestatus/kubestatus/internal/lab/labtest"
+	"github.com/kubestatus/kubestatus/internal/pause"
 	"github.com/kubestatus/kubestatus/internal/protocol"
 )
 
@@ -74,14 +75,14 @@ func (h *history) List(context.Context) (cluster.Snapshot, error) {
 }
 
 func (h *history) Watch(ctx context.Context, _ string, deliver func(cluster.Change)) error {
-	for last := h.at(h.second()); last.Fault != "closed" && sleep(ctx, time.Second-time.Since(h.start)%time.Second); {
+	for last := h.at(h.second()); last.Fault != "closed" && pause.For(ctx, time.Second-time.Since(h.start)%time.Second); {
 		switch now := h.at(h.second()); {
 		case now.Fault == "down":
 			return errDown
 		case now.Fault == "deaf":
 			<-ctx.Done()
 		case now.Fault == "silent":
-			sleep(ctx, 10*time.Second)
+			pause.For(ctx, 10*time.Second)
 			return errDown
 		case now != last:
 			if last.UID != 0 && last.UID != now.UID {

@@ -164,6 +164,10 @@ func (l *loop) decide(ctx context.Context) {
 	default:
 		l.enter(verifying)
 		l.verification = l.Checks.Start(ctx, l.verdict, l.objects.WithLookups())
+		if l.verification.IsOneLook && l.passesAtOnce(ctx) {
+			l.enter(held)
+			return
+		}
 		l.readReport()
 	}
 	l.reporter.follow(ctx, l.verdict)
@@ -177,6 +181,14 @@ func (l *loop) enter(next state) {
 
 func (l *loop) verifiedVerdict() status.Verdict {
 	return l.objects.WithLookups()(l.verification.Report().Lookups)
+}
+
+func (l *loop) passesAtOnce(ctx context.Context) bool {
+	select {
+	case <-l.verification.Changed():
+	case <-ctx.Done():
+	}
+	return l.verification.Report().Passed
 }
 
 func (l *loop) awaitReport(ctx context.Context) {

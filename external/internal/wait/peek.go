@@ -9,6 +9,7 @@ import (
 	"github.com/kubestatus/kubestatus/external/internal/status"
 	"github.com/kubestatus/kubestatus/external/internal/verify"
 	"github.com/kubestatus/kubestatus/internal/kinds"
+	"github.com/kubestatus/kubestatus/internal/pause"
 	"github.com/kubestatus/kubestatus/internal/protocol"
 )
 
@@ -118,7 +119,7 @@ func (p *peek) resolved(ctx context.Context, objects *status.Set, verdict status
 		return verdict
 	}
 	lookups, err := p.lookUp.All(ctx, verdict.Hostnames)
-	for errors.Is(err, verify.ErrNoAnswer) && p.mayRetry(ctx) && sleep(ctx, time.Second) {
+	for errors.Is(err, verify.ErrNoAnswer) && p.mayRetry(ctx) && pause.For(ctx, time.Second) {
 		lookups, err = p.lookUp.All(ctx, verdict.Hostnames)
 	}
 	if err == nil {

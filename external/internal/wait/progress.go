@@ -10,6 +10,7 @@ import (
 	"github.com/kubestatus/kubestatus/external/internal/explain"
 	"github.com/kubestatus/kubestatus/external/internal/status"
 	"github.com/kubestatus/kubestatus/internal/kinds"
+	"github.com/kubestatus/kubestatus/internal/pause"
 )
 
 // Progress is told how a wait is going. Its methods may be called from several goroutines.
@@ -31,6 +32,7 @@ type reporter struct {
 	several    bool
 	state      string
 	stateSince time.Time
+	states     int
 	noted      sync.Map
 	notes      atomic.Int64
 
@@ -42,8 +44,8 @@ type reporter struct {
 func (r *reporter) setState(line string) {
 	// Each of thousands of objects may change the line.
 	const pauseForSeveral = 5 * time.Second
-	if r.progress != nil && line != r.state && (!r.several || time.Since(r.stateSince) > pauseForSeveral) {
-		r.state, r.stateSince = line, time.Now()
+	if r.progress != nil && line != r.state && (!r.several && r.states < mostNotes || time.Since(r.stateSince) > pauseForSeveral) {
+		r.state, r.stateSince, r.states = line, time.Now(), r.states+1
 		r.progress.State(line)
 	}
 }
@@ -103,7 +105,7 @@ func (r *reporter) followObject(ctx context.Context, verdict status.Verdict) con
 	ctx, stop := context.WithCancel(ctx)
 	go func() {
 		// Most objects of a release hold it up only for a moment, and are not worth a watch.
-		if verdict.Object.Member != nil && !sleep(ctx, time.Second) {
+		if verdict.Object.Member != nil && !pause.For(ctx, time.Second) {
 			return
 		}
 		r.source.FollowWarnings(ctx, *verdict.Object, func(warning cluster.Event) {
@@ -119,19 +121,9 @@ func (r *reporter) followObject(ctx context.Context, verdict status.Verdict) con
 // followPods polls, since a watch of a large workload's pods would cost far more than the wait itself.
 func (r *reporter) followPods(ctx context.Context, verdict status.Verdict) {
 	const firstPause, longestPause = time.Second, 15 * time.Second
-	for pause := firstPause; sleep(ctx, pause); pause = min(2*pause, longestPause) {
+	for length := firstPause; pause.For(ctx, length); length = min(2*length, longestPause) {
 		for _, line := range podTroubles(ctx, r.source, verdict, false) {
 			r.noteOnce(line, explain.About(verdict, line))
 		}
-	}
-}
-
-// sleep reports whether the time passed before ctx ended.
-func sleep(ctx context.Context, pause time.Duration) bool {
-	select {
-	case <-ctx.Done():
-		return false
-	case <-time.After(pause):
-		return true
 	}
 }

@@ -18,6 +18,7 @@ import (
 	"github.com/kubestatus/kubestatus/external/internal/verify"
 	"github.com/kubestatus/kubestatus/internal/lab/labtest"
 	"github.com/kubestatus/kubestatus/internal/lab/property"
+	"github.com/kubestatus/kubestatus/internal/pause"
 )
 
 // A history costs microseconds, and the rare ones matter. -rapid.checks still wins.
@@ -96,7 +97,7 @@ func TestWatchEventNeverConfirmsAPass(t *testing.T) {
 func TestNewAddressIsProbedAgain(t *testing.T) {
 	var probed []string
 	checks := verify.Checks{Probe: func(ctx context.Context, address string) error {
-		if sleep(ctx, 2*time.Second) {
+		if pause.For(ctx, 2*time.Second) {
 			probed = append(probed, address)
 		}
 		return nil
@@ -109,7 +110,7 @@ func TestNewAddressIsProbedAgain(t *testing.T) {
 func TestLookingOnceStillResolvesAndProbes(t *testing.T) {
 	checks := verify.Checks{
 		Resolve: func(ctx context.Context, _ string) ([]netip.Addr, error) {
-			sleep(ctx, time.Second)
+			pause.For(ctx, time.Second)
 			return []netip.Addr{netip.MustParseAddr("192.0.2.7")}, nil
 		},
 		Probe: func(context.Context, string) error { return nil },
@@ -191,4 +192,18 @@ func TestFloodOfWarningsIsCut(t *testing.T) {
 		r.noteOnce(fmt.Sprint(i), "a warning")
 	}
 	labtest.Equal(t, "lines", len(shown), 21)
+}
+
+type states []string
+
+func (s *states) State(line string) { *s = append(*s, line) }
+func (*states) Note(string)         {}
+
+func TestFloodOfStatesIsCut(t *testing.T) {
+	var shown states
+	r := &reporter{progress: &shown}
+	for i := range 5000 {
+		r.setState(fmt.Sprint(i))
+	}
+	labtest.Equal(t, "lines", len(shown), 20)
 }

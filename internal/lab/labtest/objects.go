@@ -100,3 +100,9 @@ func (o Object) Delete() {
 	o.space.t.Helper()
 	o.space.Call(http.MethodDelete, o.path(), nil)
 }
+
+// DeleteInBackground is Delete for a kind whose default would leave the object to a garbage collector, which may not be running.
+func (o Object) DeleteInBackground() {
+	o.space.t.Helper()
+	o.space.Call(http.MethodDelete, o.path()+"?propagationPolicy=Background", nil)
+}
