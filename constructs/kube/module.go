@@ -15,9 +15,9 @@ import (
 // waitModule is a call of modules/status/wait, which has the blocks of one wait.
 type waitModule struct {
 	*block.Block
-	// query and triggers name locals, and triggers is "" where there are none.
-	query, triggers tf.Expr
-	values          block.MapLocal
+	// These name locals. The last two may be "".
+	query, triggers, guess tf.Expr
+	values                 block.MapLocal
 }
 
 // declareModule gives the wait its names, the first time that it is called.
@@ -37,6 +37,9 @@ func (s *Status) declareModule() {
 	if s.triggers != nil {
 		s.module.triggers = block.NewLocal(s.owner, "wait-triggers", s.triggers).Ref
 	}
+	if s.guess != nil {
+		s.module.guess = block.NewLocal(s.owner, "wait-guess", []any{s.guess}).Ref
+	}
 	if s.app != nil {
 		s.app.declareCreated()
 	}
@@ -51,6 +54,9 @@ func (s *Status) writeModule(out *synth.Output, asked query) {
 	arguments := map[string]any{"program": s.cluster.program, "query": merged(m.query, s.cluster.credentials), "provisioner": !wait.NoProvisioner}
 	if m.triggers != "" {
 		arguments["triggers"] = m.triggers
+	}
+	if m.guess != "" {
+		arguments["guess"] = m.guess
 	}
 	if s.managed != nil {
 		arguments["resource"] = s.managed.resource.Block.Address()

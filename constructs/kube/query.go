@@ -50,7 +50,7 @@ func queryOf(owner constructs.Construct, props StatusProps) query {
 	q.set("Namespace", protocol.KeyNamespace, props.Namespace)
 	q.set("Name", protocol.KeyName, props.Name)
 	q.set("Selector", protocol.KeySelector, props.Selector)
-	q.set("Wait.Timeout", protocol.KeyTimeout, when(wait.Timeout != 0 || wait.LookOnce, wait.Timeout.String()))
+	q.set("Wait.Timeout", protocol.KeyTimeout, wait.timeout())
 	q.set("Wait.All", protocol.KeyAll, when(wait.All, "true"))
 	q.set("Wait.MinCount", protocol.KeyMinCount, when(wait.MinCount != 0, strconv.Itoa(wait.MinCount)))
 	q.set("Wait.MinAddresses", protocol.KeyMinAddresses, when(wait.MinAddresses != 0, strconv.Itoa(wait.MinAddresses)))

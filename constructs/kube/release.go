@@ -23,7 +23,7 @@ import (
 // ReleaseProps describes a Helm release. Cluster is required, and either Chart, or Files or YAML.
 type ReleaseProps struct {
 	Cluster *Cluster
-	// Name defaults to the id. A release that already has that name is taken over.
+	// Name defaults to the id. A release that has that name, and that this state did not install, is refused.
 	Name string
 	// Namespace defaults to "default". It is created, and a destroy leaves it.
 	Namespace string
@@ -33,7 +33,7 @@ type ReleaseProps struct {
 	Repository string
 	Chart      string
 	Version    string
-	// Values is a map, a struct or YAML text. Plans print all of it, even what is sensitive.
+	// Values is a map, a struct or YAML text. Plans print it, unless a part of it is sensitive.
 	Values any
 	// SecretValues is kept out of plans, and taken as it is. Each key is a dotted path, such as "hub.token".
 	SecretValues map[string]string
@@ -50,7 +50,7 @@ type ReleaseProps struct {
 	// Options is keyed by Kind or Kind/name. A chart allows only NoWait, and its keys are not checked. In files, Skip
 	// leaves an object out, and Forget keeps it in the cluster when it leaves the files or is destroyed.
 	Options map[string]ObjectOptions
-	// Adopt takes over the objects that exist. A destroy then deletes them like the rest, unless they have Forget.
+	// Adopt takes over the release or the objects, if they exist. A destroy then deletes them like the rest, unless they have Forget.
 	Adopt bool
 	// MovedFrom is this construct's earlier id, or its earlier path below the stack. Set Name to keep the release's.
 	MovedFrom string
@@ -63,6 +63,8 @@ type Release struct {
 	constructs.Construct
 	props    ReleaseProps
 	resource cdktf.TerraformResource
+	// claim comes before each helm_release.
+	claim *block.Block
 	// last is the resource, or the wait for the whole release.
 	last *block.Block
 	// objects is nil for a chart. isWhole is false if a mistake has cost one.
@@ -83,6 +85,7 @@ func NewRelease(scope constructs.Construct, id string, props *ReleaseProps) *Rel
 	if !tf.HasToken(p.Namespace) && len(content.IsDNS1123Label(p.Namespace)) > 0 {
 		synth.Refuse(r, "Namespace", "%q is not a namespace: use up to 63 letters, digits and hyphens", p.Namespace)
 	}
+	r.addClaim()
 	var except []string
 	switch hasFiles := len(p.Files) > 0 || p.YAML != ""; {
 	case hasFiles == (strings.TrimSpace(p.Chart) != ""):
@@ -93,6 +96,11 @@ func NewRelease(scope constructs.Construct, id string, props *ReleaseProps) *Rel
 	default:
 		except = r.addChart()
 	}
+	block.Ignore(r.resource, "replace")
+	block.AddPostcondition(r, r.resource, block.Precondition{
+		Holds:   tf.Exprf("!%s.is_taken || self.replace != true", r.claim.Address()),
+		Message: "the release " + p.Namespace + "/" + p.Name + " exists, and this state did not install it. To take it over, set Adopt. Otherwise change the Name.",
+	})
 	if r.last = block.Of(r.resource); p.Ready || p.Wait.Ready {
 		wait := Wait{
 			Timeout: p.Wait.Timeout, LookOnce: p.Wait.LookOnce, Settle: p.Wait.Settle, SkipGenerationCheck: p.Wait.SkipGenerationCheck, NoProvisioner: p.Wait.NoProvisioner,
@@ -106,6 +114,16 @@ func NewRelease(scope constructs.Construct, id string, props *ReleaseProps) *Rel
 	}
 	block.MoveFrom(r, p.MovedFrom)
 	return r
+}
+
+// addClaim calls modules/release/claim, which keeps another's release from being taken over.
+func (r *Release) addClaim() {
+	p := r.props
+	r.claim = block.NewModule(r, "claim", "release/claim", p.DependsOn)
+	query := block.NewLocal(r, "claim-query", withoutUnset(map[string]any{protocol.KeyRelease: p.Name, protocol.KeyNamespace: p.Namespace, protocol.KeyTimeout: p.Wait.timeout()}))
+	synth.Write(r, func(out *synth.Output) {
+		r.claim.Write(out, map[string]any{"program": p.Cluster.program, "query": merged(query.Ref, p.Cluster.credentials), "adopt": p.Adopt, "provisioner": !p.Wait.NoProvisioner})
+	})
 }
 
 func lowered(text string) string {
@@ -133,13 +151,24 @@ func (r *Release) addHelmRelease(id, name string, attributes map[string]any, aft
 	if !tf.HasToken(name) && (len(content.IsDNS1123Subdomain(name)) > 0 || len(name) > protocol.LongestReleaseName) {
 		synth.Refuse(r, "Name", "%q is not a release's name: use up to %d letters, digits, hyphens and dots", name, protocol.LongestReleaseName)
 	}
-	// Without upgrade_install, a first install that fails would keep its name from the next try.
-	all := map[string]any{"name": name, "namespace": p.Namespace, "create_namespace": true, "upgrade_install": true, "wait": false, "max_history": 10}
+	// modules/release/main.tf has the same settings, and says why.
+	all := map[string]any{
+		"name": name, "namespace": p.Namespace, "create_namespace": true, "max_history": 10,
+		"set_wo_revision": 1, "reset_values": true, "upgrade_install": true, "wait": false,
+	}
+	if id == synth.MainID {
+		all["replace"] = true
+	}
 	if p.Adopt {
 		all["take_ownership"] = true
 	}
 	maps.Copy(all, attributes)
 	resource := block.NewResource(r, id, block.Props{Type: "helm_release", Provider: p.Cluster.HelmProvider(), DependsOn: slices.Concat(p.DependsOn, after), Attributes: all})
+	synth.Write(r, func(out *synth.Output) {
+		if own := block.Of(resource); own.Attribute(out, "name") != nil {
+			own.Follow(out, r.claim)
+		}
+	})
 	block.AddClaims(r, resource, func(written block.Written) []synth.Claim {
 		return []synth.Claim{{
 			Key:     []string{"release", written.Provider(), written.Spelling("namespace"), written.Spelling("name")},
@@ -193,7 +222,7 @@ func (r *Release) Object(kind, name string) *Status {
 	if r.waits[id] == nil {
 		s := &Status{addressOnlyIfAsked: true}
 		s.attach(s, r, id)
-		props.After, props.Wait.Ready, props.Wait.Triggers = []cdktf.ITerraformDependable{r.resource}, false, []any{r.props.Wait.Triggers, moving}
+		props.After, props.Wait.Ready, s.guess = []cdktf.ITerraformDependable{r.resource}, false, moving
 		s.record(props)
 		s.declareModule()
 		r.waits[id] = s

@@ -29,8 +29,15 @@ import (
 func (r *Release) addChart() (except []string) {
 	p := r.props
 	attributes := r.chartAttributes()
-	if values := r.values(); values != "" {
-		attributes["values"] = []any{values}
+	var values []any
+	if given := r.values(); given != "" {
+		values = append(values, given)
+	}
+	if parents := parentsOf(p.SecretValues); len(parents) > 0 {
+		values = append(values, tf.Exprf("yamlencode(%s)", block.NewLocal(r, "secret-parents", parents).Ref))
+	}
+	if values != nil {
+		attributes["values"] = values
 	}
 	if len(p.SecretValues) > 0 {
 		attributes["set_sensitive"] = r.secretValues()
@@ -144,11 +151,22 @@ func (r *Release) values() tf.Expr {
 func (r *Release) secretValues() tf.Expr {
 	for _, key := range slices.Sorted(maps.Keys(r.props.SecretValues)) {
 		if literal := tf.ReplaceTokens(key, func(string) string { return "a" }); strings.ContainsAny(literal, `[]\,= `) || slices.Contains(strings.Split(literal, "."), "") {
-			synth.Refuse(r, "SecretValues", "%q must be names with dots between, since the provider prints a value whose key has an index or an escape; "+
-				"put it in a kube.NewSecret that the chart refers to", key)
+			synth.Refuse(r, "SecretValues", "%q must be names with dots between; put any other secret in Values, as a sensitive token", key)
 		}
 	}
 	return sensitiveSettings(block.NewLocal(r, "secret-values", r.props.SecretValues).Ref, `replace(replace(replace(value, "\\", "\\\\"), ",", "\\,"), "{", "\\{")`)
+}
+
+// parentsOf has an empty map for the parent of each secret, since the provider crashes on one that is null in the values.
+func parentsOf(secrets map[string]string) map[string]any {
+	parents := map[string]any{}
+	for key := range secrets {
+		if !tf.HasToken(key) {
+			names := strings.Split(key, ".")
+			tf.Child(parents, names[:len(names)-1]...)
+		}
+	}
+	return parents
 }
 
 // sensitiveSettings is set_sensitive for a map, with an expression for each of its values.

@@ -1,8 +1,12 @@
 package kube
 
 import (
+	"bytes"
+	"compress/gzip"
 	"crypto/sha256"
 	"embed"
+	"encoding/base64"
+	"encoding/json"
 	"fmt"
 	"maps"
 	"strconv"
@@ -44,6 +48,9 @@ func (r *Release) addFiles() (except []string) {
 		if options[i].NoWait {
 			except = append(except, each.Text("kind")+"/"+each.Text("metadata", "name"))
 		}
+		if tf.Member(map[string]any(each.Object), "metadata", "annotations", "helm.sh/hook") != nil {
+			synth.Refuse(r, each.Where, "%s has the annotation helm.sh/hook, so Helm would neither update nor delete it; remove that, or install the chart itself", describe(each.Object))
+		}
 		each.Prune()
 		r.objects = append(r.objects, each.Object)
 		r.findMoving(id, map[string]any(each.Object), annotations)
@@ -81,6 +88,7 @@ func kept(object manifest.Object) manifest.Object {
 // only the lines that change.
 func (r *Release) addObjects(id, suffix string, objects map[string]manifest.Object, attributes map[string]any, after ...cdktf.ITerraformDependable) cdktf.TerraformResource {
 	entries, given, secrets := block.DeclareLocal(r, id+"-objects"), block.DeclareLocal(r, id+"-given"), map[string]any{}
+	r.checkSize(objects)
 	byID, givenByID := map[string]any{}, map[string]any{}
 	for objectID, object := range objects {
 		// An id may hold an expression, which must not be evaluated.
@@ -105,6 +113,26 @@ func (r *Release) addObjects(id, suffix string, objects map[string]manifest.Obje
 	synth.StackOf(r).AddFolder("kubestatus-chart", filesChart, "chart")
 	maps.Copy(attributes, map[string]any{"chart": "./kubestatus-chart", "version": "1.0.0", "values": tf.Exprf("[for entry in values(%s) : yamlencode(entry)]", entries)})
 	return r.addHelmRelease(id, r.props.Name+suffix, attributes, after...)
+}
+
+// checkSize estimates Helm's record, which has each object twice: in the values, and as text in the manifest.
+func (r *Release) checkSize(objects map[string]manifest.Object) {
+	const limit = 1 << 20
+	values, _ := json.Marshal(objects)
+	if len(values) < limit/4 {
+		return
+	}
+	text, _ := json.Marshal(string(values))
+	var packed bytes.Buffer
+	packer, _ := gzip.NewWriterLevel(&packed, gzip.BestCompression)
+	_, _ = packer.Write(append(values, text...))
+	_ = packer.Close()
+	const problem = "would fill about %d%% of the 1 MiB in which Helm keeps a release; split them among several releases, or use NewManifests"
+	if share := 100 * base64.StdEncoding.EncodedLen(packed.Len()) / limit; share > 100 {
+		synth.Refuse(r, "Files", problem, share)
+	} else if share >= 90 {
+		synth.Warn(r, "Files", problem, share)
+	}
 }
 
 // takeSecrets moves a Secret's values into secrets, and returns the name there of each key. The provider would print a

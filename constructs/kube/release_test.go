@@ -1,6 +1,9 @@
 package kube_test
 
 import (
+	"encoding/base64"
+	"fmt"
+	"math/rand/v2"
 	"os/exec"
 	"path/filepath"
 	"strings"
@@ -27,6 +30,7 @@ func TestMistakesInReleases(t *testing.T) {
 			Chart: "oci://example.com/web", Version: "1", SecretValues: map[string]string{"env[0].value": "made-up", `tls\.key`: "made-up", "a.b": "made-up"},
 			Options: map[string]kube.ObjectOptions{"Job": {Skip: true}, "a/b/c": {NoWait: true}},
 		}},
+		{"hook", kube.ReleaseProps{YAML: "{apiVersion: v1, kind: Service, metadata: {name: db, annotations: {helm.sh/hook: pre-install}}}"}},
 		{"files", kube.ReleaseProps{YAML: serviceYAML + "\n---\n" + serviceYAML, Version: "1", Options: map[string]kube.ObjectOptions{"Job": {}, "svc": {SeeDrift: true}}}},
 	} {
 		c.props.Cluster = cluster
@@ -67,7 +71,7 @@ func TestOnlyMovingValuesAreTriggersOfAReleasesObject(t *testing.T) {
 		Values: "replicas: 2\nservices: [{name: a, annotations: {metallb.io/address-pool: inner, owner: b}}]",
 	})
 	labtest.Equal(t, "two spellings give one wait", release.Object("svc", "web") == release.Object("Service", "default/web"), true)
-	labtest.Equal(t, "triggers", synthtest.JSON(stack).Get("locals.*_wait-triggers_*.value.1|@ugly").Raw, `{"/services/a/annotations/metallb.io/address-pool":"inner"}`)
+	labtest.Equal(t, "triggers", synthtest.JSON(stack).Get("locals.*_wait-guess_*.0|@ugly").Raw, `{"/services/a/annotations/metallb.io/address-pool":"inner"}`)
 }
 
 func TestSynthWarnsOfWhatOnlyAReleaseCanPlan(t *testing.T) {
@@ -85,4 +89,20 @@ func TestSynthWarnsOfWhatOnlyAReleaseCanPlan(t *testing.T) {
 	warnings := synthtest.Warnings(stack)
 	labtest.Equal(t, "the number of warnings", len(warnings), 2)
 	labtest.Contains(t, strings.Join(warnings, "\n"), "is made in this stack", "Widget.example.com default/a cannot be planned until this CRD exists; create both with kube.NewRelease")
+}
+
+func TestFilesThatHelmCouldNotKeepAreRefused(t *testing.T) {
+	noise := make([]byte, 300<<10)
+	_, _ = rand.NewChaCha8([32]byte{}).Read(noise)
+	for copies, want := range map[int]string{1: "", 2: "test/files: Files: would fill about 1"} {
+		stack := synthtest.NewStack()
+		var documents []string
+		for i := range copies {
+			documents = append(documents, fmt.Sprintf("{apiVersion: v1, kind: ConfigMap, metadata: {name: a%d}, binaryData: {a: %q}}", i, base64.StdEncoding.EncodeToString(noise)))
+		}
+		kube.NewRelease(stack, "files", &kube.ReleaseProps{Cluster: kube.NewCluster(stack, "cluster", nil), YAML: strings.Join(documents, "\n---\n")})
+		problems := synthtest.Problems(stack)
+		labtest.Contains(t, problems, want)
+		labtest.Equal(t, "it is refused", problems != "", want != "")
+	}
 }

@@ -44,6 +44,8 @@ type Status struct {
 	given    query
 	uses     []use
 	triggers map[string]any
+	// guess has the moving parts in the values or the files of the Release that makes the object, or is nil.
+	guess map[string]any
 	// addressOnlyIfAsked turns off the program's default wait for a Service's address.
 	addressOnlyIfAsked bool
 	// managed is nil if something else creates the object, and app is nil unless it is one of a Manifests.

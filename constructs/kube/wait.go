@@ -72,3 +72,6 @@ type Field struct {
 func (w Wait) moveTimeout() string {
 	return when(w.MoveTimeout != 0 || w.SkipMoveHold, w.MoveTimeout.String())
 }
+
+// timeout is "" if it is unset.
+func (w Wait) timeout() string { return when(w.Timeout != 0 || w.LookOnce, w.Timeout.String()) }

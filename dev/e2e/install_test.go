@@ -147,13 +147,16 @@ func mustNeedOnlyTheArchive(t *testing.T, p *labtest.Project, url string) {
 
 	planner := withEnv(p)
 	planner.Dir = t.TempDir()
-	planner.Write("main.tf", configuration)
+	for _, each := range []*labtest.Project{planner, p} {
+		each.Write("main.tf", configuration)
+		each.Write("chart/Chart.yaml", "{apiVersion: v2, name: app, version: 1.0.0}")
+		each.Write("chart/templates/app.yaml", "{apiVersion: v1, kind: ConfigMap, metadata: {name: app}}")
+	}
 	planner.Init()
 	plan := filepath.Join(t.TempDir(), "tfplan")
 	planner.Terraform("plan", "-out="+plan)
 	labtest.Must(t, os.RemoveAll(planner.Dir))
 
-	p.Write("main.tf", configuration)
 	p.Init()
 	p.Balance(late(firstIP))
 	p.Terraform("apply", plan)

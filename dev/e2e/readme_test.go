@@ -30,10 +30,12 @@ func TestReadme(t *testing.T) {
 		labtest.Contains(t, printed, strings.Split(firstBlock(t, readme, "text"), "\n")...)
 	})
 	t.Run("HCL", func(t *testing.T) {
+		usesOnceModule(t)
 		t.Parallel()
 		r := newReader(t, "README.md")
 		r.put(traefikRepository, serveTraefikChart(t))
-		r.put("  name ", `  namespace = "`+r.Name+"\"\n  name ")
+		r.put(`"edge"`, `"`+r.Name+`"`)
+		r.put(`"41.3.0"`+"\n", `"41.3.0"`+"\n  except = [\"Deployment\"]\n")
 		r.Balance(late(firstIP))
 		r.enter(regexp.MustCompile("`(go install [^`]+)`").FindStringSubmatch(r.page)[1])
 		r.enter(`export PATH="$PATH:$(go env GOPATH)/bin"`)
@@ -46,7 +48,7 @@ func TestReadme(t *testing.T) {
 		t.Parallel()
 		p := labtest.NewProject(t)
 		p.Balance(late(firstIP))
-		snippet := strings.NewReplacer("Chart:", fmt.Sprintf("Namespace: %q, Chart:", p.Name), traefikRepository, serveTraefikChart(t)).
+		snippet := strings.NewReplacer("Chart:", fmt.Sprintf(`Namespace: %q, Options: map[string]kube.ObjectOptions{"Deployment": {NoWait: true}}, Chart:`, p.Name), traefikRepository, serveTraefikChart(t)).
 			Replace(firstBlock(t, labtest.ReadFile(t, "README.md"), "go"))
 		useApp(t, p, buildGo(t, p, "{\n"+snippet+"}\n"), "stack")
 		p.Init()

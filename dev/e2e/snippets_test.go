@@ -99,6 +99,7 @@ var givenInHCL = map[string]string{
 	"kubernetes_manifest.web": `resource "kubernetes_manifest" "web" { manifest = { apiVersion = "v1", kind = "Service", metadata = { name = "web" } } }`,
 	"helm_release.ingress":    "resource \"helm_release\" \"ingress\" {\nname = \"ingress\"\nchart = \"ingress\"\n}",
 	"var.service_annotations": `variable "service_annotations" { default = {} }`,
+	"var.token":               `variable "token" { default = "made-up" }`,
 	"module.web":              "module \"web\" {\n" + statusSource + "\nkind = \"Service\"\nname = \"web\"\n}",
 }
 
@@ -108,14 +109,17 @@ func TestHCLSnippetsAreValid(t *testing.T) {
 	p, calls := labtest.NewProject(t), ""
 	for page, blocks := range snippets(t, "hcl") {
 		for i, block := range blocks {
+			if strings.HasPrefix(block, "moved {") {
+				block += blocks[0]
+			}
 			name, text := fmt.Sprint(page, "-", i+1), block
 			for reference, declaration := range givenInHCL {
 				header, _, _ := strings.Cut(declaration, "{")
-				if strings.Contains(block, reference) && !strings.Contains(block, header) {
+				if strings.Contains(block, reference) && !strings.Contains(block, "from = "+reference) && !strings.Contains(block, header) {
 					text += declaration + "\n"
 				}
 			}
-			p.Write(name+"/main.tf", strings.ReplaceAll(text, "git::https://"+modulePath+"/", lab.Root()))
+			p.Write(name+"/main.tf", strings.ReplaceAll(text, "git::https://"+modulePath+"//modules/", filepath.Join(lab.Root(), "modules")+"//"))
 			calls += fmt.Sprintf("module %q { source = \"./%[1]s\" }\n", name)
 		}
 	}

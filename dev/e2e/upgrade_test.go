@@ -2,6 +2,7 @@ package e2e
 
 import (
 	"path/filepath"
+	"regexp"
 	"strings"
 	"testing"
 	"time"
@@ -120,7 +121,12 @@ func TestUpgradeOfTheRest(t *testing.T) {
 
 		use(p, "", lab.Root())
 		p.Init()
-		labtest.Equal(t, "the upgrade", p.ApplyChanges().OfUser(), nil)
+		for address, action := range p.ApplyChanges().OfUser() {
+			// A Release gets its safe settings by one Helm upgrade, which is then waited for.
+			if pair.form == "module" || !regexp.MustCompile(`^(update helm_release\.|create module\.\w+_claim_|\w+ terraform_data\.\w+_ready)`).MatchString(action+" "+address) {
+				t.Errorf("the upgrade plans to %s %s", action, address)
+			}
+		}
 		p.MustBeSettled()
 	})
 }

@@ -90,11 +90,12 @@ func TestModuleInterface(t *testing.T) {
 func TestModulesHaveEveryKey(t *testing.T) {
 	named := []string{"fields", "secrets", "match", "fail"}
 	labtest.Equal(t, "the module's variables", slices.Sorted(maps.Keys(blocks(t, "variables.tf", "variable"))),
-		sorted(moduleKeys(), named, []string{"resource", "after", "triggers", "allow_unknown", "cluster", "program", "provisioner"}))
+		sorted(moduleKeys(), named, []string{"resource", "release", "after", "triggers", "allow_unknown", "cluster", "program", "provisioner"}))
 	labtest.Equal(t, "the module's outputs", slices.Sorted(maps.Keys(blocks(t, "outputs.tf", "output"))), sorted(protocol.ResultKeys(), severalKeys, named[:2]))
 	for module, query := range map[string]string{
 		"status": labtest.ReadFile(t, "modules/status/main.tf"),
-		"once":   labtest.ReadFile(t, "modules/once/query.tf") + labtest.ReadFile(t, "modules/once/resource.tf") + labtest.ReadFile(t, "modules/once/main.tf"),
+		"once": labtest.ReadFile(t, "modules/once/query.tf") + labtest.ReadFile(t, "modules/once/resource.tf") + labtest.ReadFile(t, "modules/once/main.tf") +
+			labtest.ReadFile(t, "modules/once/connection/outputs.tf"),
 	} {
 		for _, key := range moduleKeys() {
 			if len(captures(`\b(`+key+`) += .*\bvar\.`+key+`\b`, query)) != 1 {

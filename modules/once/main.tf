@@ -1,10 +1,12 @@
 # One resource waits while it is created, and a second notes that it has. No plan looks at the cluster.
 
-locals {
-  # Only the modules' archive has a bin folder. The path stays relative, so that a saved plan applies in another folder.
-  launcher = "${path.module}/../status/bin/kubestatus"
-  program  = coalesce(var.program, !fileexists(local.launcher) ? "kubestatus" : "${local.launcher}${startswith(abspath(path.root), "/") ? "" : "_windows_amd64.exe"}")
+module "connection" {
+  source  = "./connection"
+  cluster = var.cluster
+  program = var.program
+}
 
+locals {
   names_a_release = nonsensitive(sensitive(var.release != null))
 
   own_keys = merge(
@@ -23,7 +25,7 @@ locals {
   whole_query = merge(
     local.asked,
     local.own_keys,
-    { timeout = var.timeout, move_timeout = var.move_timeout, cluster = local.cluster, "protocol 4, or else upgrade kubestatus" = "" },
+    { timeout = var.timeout, move_timeout = var.move_timeout, cluster = module.connection.cluster, "protocol 4, or else upgrade kubestatus" = "" },
     # An atomic release is rolled back by the provider itself, to what its state still has.
     [for revision in local.revisions : { revision = revision[0], first_deployed = revision[1], refuse_rollback = lookup(var.release, "atomic", false) != true }]...
   )
@@ -41,7 +43,7 @@ resource "terraform_data" "wait" {
   depends_on       = [var.after]
 
   provisioner "local-exec" {
-    interpreter = [local.program]
+    interpreter = [module.connection.program]
     command     = "gate"
     environment = local.environment
   }
@@ -58,7 +60,7 @@ resource "terraform_data" "check" {
   triggers_replace = terraform_data.wait.id
 
   provisioner "local-exec" {
-    interpreter = [local.program]
+    interpreter = [module.connection.program]
     command     = "gate"
     environment = merge(local.environment, { KUBESTATUS_STEP = terraform_data.wait.input == plantimestamp() ? "paid" : "owed" })
   }

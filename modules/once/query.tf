@@ -35,10 +35,4 @@ locals {
   )
 
   asked = { for key, value in local.awaited : key => value if value != null }
-
-  # Of any other attribute, only the name is sent, so that the program can refuse a slip.
-  cluster = jsonencode({ for name, value in merge({}, var.cluster) : name => [null, value][contains([
-    "host", "token", "cluster_ca_certificate", "client_certificate", "client_key", "insecure", "tls_server_name", "proxy_url", "username", "password",
-    "config_path", "config_paths", "config_raw", "config_context", "config_context_cluster", "config_context_auth_info", "exec",
-  ], name) ? 1 : 0] })
 }

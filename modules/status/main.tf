@@ -3,10 +3,19 @@
 
 module "wait" {
   source      = "./wait"
-  after       = [for each in var.after[*] : each]
+  after       = concat([for each in var.after[*] : each], [for each in var.release[*] : each])
   resource    = var.resource
   triggers    = var.triggers
   provisioner = var.provisioner
+
+  # HCL cannot walk a tree, so this finds each moving annotation in the text of the values' JSON, and in set.
+  guess = [for release in var.release[*] : regexall(
+    "[\".](${replace(join("|", jsondecode(file("${path.module}/wait/moves.json")).manifest.annotations), ".", "[.]")})\":(\"[^\"]*\"|[^,}]*)",
+    jsonencode([
+      [for text in coalesce(lookup(release, "values", null), []) : try(yamldecode(text), null)],
+      [for each in coalesce(lookup(release, "set", null), []) : { (replace(each.name, "\\", "")) = each.value }],
+    ]),
+  )]
 
   # Only the modules' archive has a bin folder. The path stays relative, so that a saved plan applies in another folder.
   program = coalesce(var.program, !fileexists("${path.module}/bin/kubestatus") ? "kubestatus" :
@@ -16,7 +25,7 @@ module "wait" {
     {
       kind             = try(var.resource.manifest.kind, var.kind)
       api_version      = try(var.resource.manifest.apiVersion, var.api_version)
-      namespace        = try(var.resource.manifest.metadata.namespace, var.resource.metadata[0].namespace, var.namespace)
+      namespace        = try(var.resource.manifest.metadata.namespace, var.resource.metadata[0].namespace, coalesce(var.namespace, var.release.namespace), var.namespace)
       name             = try(var.resource.manifest.metadata.name, var.resource.metadata[0].name, var.name)
       selector         = var.selector
       all              = var.all

@@ -177,6 +177,12 @@ variable "after" {
   default     = null
 }
 
+variable "release" {
+  description = "The release module or the helm_release that creates the object. It stands for after, gives the namespace, and makes the wait run again when its values change an annotation that can move an address."
+  type        = any
+  default     = null
+}
+
 variable "triggers" {
   description = "Any values, such as the chart values that choose the balancer. When they change, the module waits again for the address."
   type        = any

@@ -30,9 +30,9 @@ type Block struct {
 	// kind is the start of its address. name is "" until it is first needed, since CDKTF ignores OverrideLogicalId from then on.
 	kind, name string
 	// nodes are those whose dependencies it follows.
-	nodes         []constructs.Node
-	preconditions []any
-	ignored       []any
+	nodes                         []constructs.Node
+	preconditions, postconditions []any
+	ignored                       []any
 	// Exported is what another stack that depends on the block is given of it. It defaults to the whole block.
 	// It must return the same token each time, since CDKTF notes in the token that it crosses stacks.
 	Exported func() *string

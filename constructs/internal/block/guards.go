@@ -16,12 +16,25 @@ type Precondition struct {
 
 // AddPreconditions guards a resource, whatever lifecycle its user gives it. Each message starts with owner's path.
 func AddPreconditions(owner constructs.Construct, resource cdktf.TerraformResource, preconditions []Precondition) {
-	b, path := Of(resource), synth.PathOf(owner)
+	b := Of(resource)
 	for _, precondition := range preconditions {
-		b.preconditions = append(b.preconditions, tf.Encode(map[string]any{
-			"condition": precondition.Holds, "error_message": path + ": " + precondition.Message,
-		}))
+		b.preconditions = append(b.preconditions, precondition.encode(owner))
 	}
+}
+
+// AddPostcondition is AddPreconditions for one that may refer to self.
+func AddPostcondition(owner constructs.Construct, resource cdktf.TerraformResource, condition Precondition) {
+	b := Of(resource)
+	b.postconditions = append(b.postconditions, condition.encode(owner))
+}
+
+func (p Precondition) encode(owner constructs.Construct) any {
+	return tf.Encode(map[string]any{"condition": p.Holds, "error_message": synth.PathOf(owner) + ": " + p.Message})
+}
+
+// Ignore makes a resource keep the value that an attribute had when it was created.
+func Ignore(resource cdktf.TerraformResource, attribute string) {
+	Of(resource).ignored = append(Of(resource).ignored, attribute)
 }
 
 // KeepFirst makes a resource ignore later values of an attribute for which an unknown one would force a replacement.
@@ -29,12 +42,12 @@ func AddPreconditions(owner constructs.Construct, resource cdktf.TerraformResour
 func KeepFirst(scope constructs.Construct, resource cdktf.TerraformResource, attribute string, value tf.Expr, message string) {
 	first := NewData(scope, "first-"+attribute, Props{Attributes: map[string]any{"input": value, "lifecycle.ignore_changes": []string{"input"}}})
 	AddPreconditions(scope, resource, []Precondition{{tf.Exprf("%s.input == (%s)", first.Address(), value), message}})
-	Of(resource).ignored = append(Of(resource).ignored, attribute)
+	Ignore(resource, attribute)
 }
 
 // writeGuards leans on CDKTF to join its lists to the block's own, so that nothing a user sets can replace them.
 func (b *Block) writeGuards(out *synth.Output) {
-	if len(b.preconditions) == 0 || b.body(out) == nil {
+	if len(b.preconditions)+len(b.postconditions)+len(b.ignored) == 0 || b.body(out) == nil {
 		return
 	}
 	lifecycle := b.body(out)["lifecycle"]
@@ -44,6 +57,7 @@ func (b *Block) writeGuards(out *synth.Output) {
 	}
 	added := tf.Child(out.Block(b.Address()), "lifecycle")
 	synth.Append(added, "precondition", b.preconditions...)
+	synth.Append(added, "postcondition", b.postconditions...)
 	if own["ignore_changes"] != "all" {
 		synth.Append(added, "ignore_changes", b.ignored...)
 	}

@@ -57,10 +57,15 @@ func peek(ctx context.Context, call *blocks.Call) (map[string]string, error) {
 	j, err := newJob(ctx, call.Query, jobOptions{looksOnce: true, recipient: status.ForBlocks})
 	if _, wrong := errors.AsType[queryError](err); wrong {
 		return nil, err
+	} else if err != nil && call.Step != "" || call.Step == blocks.LateClaim {
+		return blocks.Unseen(), nil
 	} else if err != nil {
 		return call.PeekInVain(err)
 	}
 	defer j.close()
+	if call.Step == blocks.Claim {
+		return blocks.PeekAtName(ctx, cluster.NewRelease(j.client, j.Rules.Query)), nil
+	}
 	return call.Peek(ctx, j.Wait, j.client)
 }
 
@@ -111,6 +116,9 @@ func gate(ctx context.Context, call *blocks.Call, progress *progress) error {
 		progress.Note("A field of a Secret stays in base64, and Terraform prints it in plans. Use secrets (in Go, SecretField) to have it decoded and hidden.")
 	}
 	j.show(progress)
+	if call.Step == blocks.Claim || call.Step == blocks.Adopt {
+		return call.ClaimName(ctx, j.Wait, cluster.NewRelease(j.client, j.Rules.Query))
+	}
 	_, err = call.Check(ctx, j.Wait, j.client)
 	progress.finish(err == nil)
 	return err

@@ -1,4 +1,4 @@
-// Package blocks answers the Terraform blocks of modules/status/wait, which tell it facts and pass on its answers.
+// Package blocks answers the Terraform blocks of our modules, which tell it facts and pass on its answers.
 //
 // At each plan, Peek looks at the objects and decides what is known and what the apply must do. In the apply, Check does it.
 package blocks
@@ -27,6 +27,11 @@ const (
 	// Owed is a check that an earlier apply left unmade, and Paid is one that the read has just made.
 	Owed Step = "owed"
 	Paid Step = "paid"
+	// Claim makes sure that no release has a name, and Adopt that it may be taken over. LateClaim is a peek at the name that
+	// Terraform has put off until the apply.
+	Claim     Step = "claim"
+	Adopt     Step = "adopt"
+	LateClaim Step = "late_claim"
 )
 
 // Call is what one block sends.

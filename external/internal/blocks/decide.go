@@ -15,7 +15,8 @@ type situation struct {
 	// isReplaced, isMoved and isEdited are about the object's own resource: it is created or replaced, it gets an edit
 	// that can move its address, or it gets one that can change its fields.
 	isReplaced, isMoved, isEdited bool
-	triggersChanged               bool
+	// guessChanged is a change of the moving annotations anywhere in a release's values, which may be another object's.
+	triggersChanged, guessChanged bool
 
 	finding                 wait.Finding
 	hasAddresses, hasFields bool
@@ -63,8 +64,9 @@ func decide(s situation) decision {
 	case s.finding == wait.Unreadable:
 		// A first apply may be about to make the cluster, or the role that may read it.
 		return decision{waits: true, stop: ifPassed, wayOut: "If this apply is what repairs the access, apply that part first, with -target."}
-	case s.isReplaced || s.isMoved || s.triggersChanged:
-		return decision{hidesAll: true, waits: true, restarts: true, holds: !s.isReplaced}
+	case s.isReplaced || s.isMoved || s.triggersChanged || s.guessChanged:
+		// After a guess, the gate holds if it finds the object edited.
+		return decision{hidesAll: true, waits: true, restarts: true, holds: !s.isReplaced && (s.isMoved || s.triggersChanged)}
 	case s.isEdited:
 		return decision{hidesFields: true, waits: true, restarts: true}
 	case s.finding == wait.Ready:

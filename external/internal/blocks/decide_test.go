@@ -23,6 +23,7 @@ func TestDecide(t *testing.T) {
 		"a new object":                  {s{isReplaced: true, finding: wait.NotYet}, decision{hidesAll: true, waits: true, restarts: true}},
 		"a moving edit":                 {whole(s{isMoved: true}), moves},
 		"new triggers":                  {whole(s{triggersChanged: true}), moves},
+		"a release's moving annotation": {whole(s{guessChanged: true}), decision{hidesAll: true, waits: true, restarts: true}},
 		"an edit of what is read":       {whole(s{isEdited: true}), decision{hidesFields: true, waits: true, restarts: true}},
 		"not ready":                     {whole(s{finding: wait.NotYet}), decision{waits: true}},
 		"a lost value":                  {s{finding: wait.NotYet}, decision{waits: true, stop: ifAnswered}},

@@ -24,9 +24,11 @@ type facts struct {
 		InputsID bool `json:"inputs_id"`
 		Inputs   bool
 		// UID is that of the object's own resource.
-		UID, Wanted, Triggers bool
+		UID, Wanted, Triggers, Guess bool
 	}
 	HasTriggers bool `json:"has_triggers"`
+	// HasGuess says that the inputs have the moving annotations in a release's values.
+	HasGuess bool `json:"has_guess"`
 	// Wanted has one entry if the object's own resource is given, and its moving parts are known.
 	Wanted []wanted
 }

@@ -85,6 +85,7 @@ func (c *Call) situation(rules *status.Rules, peeked wait.Peeked) situation {
 	return situation{
 		isLate: !unknown.Clock, allowsUnknown: c.allowsUnknown, isPending: unknown.Pending, isNew: unknown.InputsID, isReplaced: unknown.UID,
 		triggersChanged: unknown.Triggers || c.facts.HasTriggers && unknown.Inputs && !unknown.InputsID,
+		guessChanged:    c.facts.HasGuess && !unknown.Guess && unknown.Inputs && !unknown.InputsID,
 		finding:         peeked.Finding, hasAddresses: hasAddresses,
 		hasFields: !slices.ContainsFunc(rules.Fields, func(f protocol.Field) bool {
 			_, isThere := peeked.Values[rules.ResultKey(f)]

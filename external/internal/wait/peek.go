@@ -14,8 +14,8 @@ import (
 )
 
 const (
-	// loginLimit is how long a peek gives a credential plugin, which may be waiting for a person.
-	loginLimit = time.Minute
+	// LoginLimit is how long a peek gives a credential plugin, which may be waiting for a person.
+	LoginLimit = time.Minute
 	// blipLimit is how long a peek retries a fault.
 	blipLimit = 5 * time.Second
 )
@@ -55,7 +55,7 @@ func (w Wait) Peek(ctx context.Context) Peeked {
 	p.loop = w.newLoop()
 	p.looksOnce = true
 	defer p.observer.Close()
-	ctx, cancel := context.WithTimeout(ctx, loginLimit+blipLimit)
+	ctx, cancel := context.WithTimeout(ctx, LoginLimit+blipLimit)
 	defer cancel()
 
 	p.handle(ctx, p.observer.Next(ctx, nil))

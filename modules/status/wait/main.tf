@@ -31,10 +31,10 @@ locals {
 # This is updated when something that decides the values has changed. It is new when there is nothing to compare with.
 resource "terraform_data" "inputs" {
   triggers_replace = nonsensitive(sensitive(jsonencode([
-    var.triggers == null, [for _ in local.wanted : distinct([for path in local.paths : length(regexall("labels|annotations", path)) > 0])],
-    [for _ in concat(local.wanted, var.triggers[*]) : filesha1("${path.module}/moves.json")],
+    var.triggers == null, length(var.guess), [for _ in local.wanted : distinct([for path in local.paths : length(regexall("labels|annotations", path)) > 0])],
+    [for _ in concat(local.wanted, var.guess, var.triggers[*]) : filesha1("${path.module}/moves.json")],
   ])))
-  input = nonsensitive(sensitive(sha1(jsonencode([var.triggers, local.wanted, [
+  input = nonsensitive(sensitive(sha1(jsonencode([var.triggers, var.guess, local.wanted, [
     for resource in var.resource[*] : [
       for name, part in resource.manifest : part
       if length(local.paths) > 0 && (name != "metadata" || length(regexall("labels|annotations", join(" ", local.paths))) > 0)
@@ -55,6 +55,7 @@ locals {
     uid       = jsonencode(try(var.resource.object.metadata.uid, var.resource.metadata[0].uid, null))
     wanted    = jsonencode(local.wanted)
     triggers  = jsonencode(var.triggers)
+    guess     = jsonencode(var.guess)
   } : name => (true ? 1 : { "" = "" }[substr(nonsensitive(sensitive(text)), 0, 0)]) != "1" }
 }
 
@@ -67,6 +68,7 @@ data "external" "peek" {
     facts = jsonencode({
       unknown      = { for name, is_unknown in local.unknown : name => true if is_unknown }
       has_triggers = [var.triggers != null, true][local.unknown.triggers ? 1 : 0]
+      has_guess    = length(var.guess) > 0
       wanted       = [local.wanted, []][local.unknown.wanted ? 1 : 0]
     })
   }))
@@ -76,7 +78,7 @@ data "external" "peek" {
 
 # This keeps the object as it was before an edit that can move its address, so that a second try holds as the first did.
 resource "terraform_data" "move" {
-  count            = [min(length(local.wanted) + (var.triggers == null ? 0 : 1), 1), 1][local.unknown.wanted || local.unknown.triggers ? 1 : 0]
+  count            = [min(length(local.wanted) + length(var.guess) + (var.triggers == null ? 0 : 1), 1), 1][local.unknown.wanted || local.unknown.triggers ? 1 : 0]
   triggers_replace = data.external.peek.result.restarts ? substr(timestamp(), 0, 0) : ""
   input            = "{\"before\":${data.external.peek.result.before},\"at\":\"${timestamp()}\"}"
 

@@ -25,6 +25,12 @@ variable "triggers" {
   default     = null
 }
 
+variable "guess" {
+  description = "A list of one, if a release makes the object: the moving annotations in its values."
+  type        = any
+  default     = []
+}
+
 variable "provisioner" {
   description = "Whether provisioners are allowed."
   type        = bool

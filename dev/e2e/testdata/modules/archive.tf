@@ -35,3 +35,10 @@ module "up" {
   namespace = var.namespace
   name      = "web"
 }
+
+module "app" {
+  source    = "https://github.com/kubestatus/kubestatus/releases/download/VERSION/kubestatus-modules_VERSION.tar.gz//modules/release"
+  name      = "app"
+  namespace = var.namespace
+  chart     = "./chart"
+}
