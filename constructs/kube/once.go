@@ -17,12 +17,13 @@ import (
 // OnceProps says what to wait for. Cluster, and Kind or Release, are required.
 type OnceProps struct {
 	Cluster *Cluster
-	// Kind, APIVersion, Namespace, Name and Selector are as in StatusProps.
-	Kind       string
-	APIVersion string
-	Namespace  string
-	Name       string
-	Selector   string
+	// Kind, APIVersion, Namespace, Name and the selectors are as in StatusProps.
+	Kind          string
+	APIVersion    string
+	Namespace     string
+	Name          string
+	Selector      string
+	FieldSelector string
 	// Absent waits until the object is gone.
 	Absent bool
 
@@ -56,7 +57,7 @@ func NewOnce(scope constructs.Construct, id string, props *OnceProps) *Once {
 
 // addOnce reports its mistakes as owner's. A change of the keys in unhashed does not make it wait again.
 func addOnce(owner constructs.Construct, id string, p OnceProps, unhashed map[string]any) *block.Block {
-	q := queryOf(owner, StatusProps{Kind: p.Kind, APIVersion: p.APIVersion, Namespace: p.Namespace, Name: p.Name, Selector: p.Selector, Wait: p.Wait})
+	q := queryOf(owner, StatusProps{Kind: p.Kind, APIVersion: p.APIVersion, Namespace: p.Namespace, Name: p.Name, Selector: p.Selector, FieldSelector: p.FieldSelector, Wait: p.Wait})
 	q.set("Absent", protocol.KeyAbsent, when(p.Absent, "true"))
 	q.set("Release", protocol.KeyRelease, strings.TrimSpace(p.Release))
 	q.set("Except", protocol.KeyExcept, commaSeparated(p.Except))

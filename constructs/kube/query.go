@@ -50,6 +50,7 @@ func queryOf(owner constructs.Construct, props StatusProps) query {
 	q.set("Namespace", protocol.KeyNamespace, props.Namespace)
 	q.set("Name", protocol.KeyName, props.Name)
 	q.set("Selector", protocol.KeySelector, props.Selector)
+	q.set("FieldSelector", protocol.KeyFieldSelector, props.FieldSelector)
 	q.set("Wait.Timeout", protocol.KeyTimeout, wait.timeout())
 	q.set("Wait.All", protocol.KeyAll, when(wait.All, "true"))
 	q.set("Wait.MinCount", protocol.KeyMinCount, when(wait.MinCount != 0, strconv.Itoa(wait.MinCount)))

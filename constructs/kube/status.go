@@ -24,7 +24,9 @@ type StatusProps struct {
 	// Name, or else a label Selector that matches one object, is required.
 	Name     string
 	Selector string
-	Wait     Wait
+	// FieldSelector is like Selector, for the fields that the server can choose by, such as spec.type=LoadBalancer.
+	FieldSelector string
+	Wait          Wait
 	// After is whatever creates the object, such as a Helm release. The wait comes after it, and checks the
 	// object again after each change to it.
 	After []cdktf.ITerraformDependable

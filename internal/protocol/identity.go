@@ -7,6 +7,7 @@ import (
 	"strings"
 	"unicode"
 
+	"k8s.io/apimachinery/pkg/fields"
 	"k8s.io/apimachinery/pkg/labels"
 
 	"github.com/kubestatus/kubestatus/internal/kinds"
@@ -60,11 +61,39 @@ func (v value) objectName() string {
 func (v value) selector() string {
 	if len(v.text) > MaxPathBytes {
 		v.refuse("is longer than the limit of 4 KiB")
-	} else if _, err := labels.Parse(v.text); err != nil {
+		return ""
+	}
+	requirements, err := labels.ParseToRequirements(v.text)
+	if err != nil {
 		v.refuse("%q is not a label selector, such as app=web,tier!=db", phrase.OneLine(v.text))
+	}
+	for _, each := range requirements {
+		// As a label it would match nothing, which a wait for absence takes for success.
+		if section, _, isPath := strings.Cut(strings.ToLower(each.Key()), "."); isPath && !strings.Contains(each.Key(), "/") && slices.Contains([]string{"metadata", "spec", "status", "involvedobject"}, section) {
+			v.refuse("chooses by labels, and %s is a field; use %s", each.Key(), KeyFieldSelector)
+		}
 	}
 	return v.text
 }
+
+// fieldSelector drops the spaces around each name and value, which the server would take for a part of them.
+func (v value) fieldSelector() string {
+	if len(v.text) > MaxPathBytes {
+		v.refuse("is longer than the limit of 4 KiB")
+		return ""
+	}
+	selector, err := fields.ParseAndTransformSelector(v.text, func(field, value string) (string, string, error) {
+		return strings.TrimSpace(field), strings.TrimSpace(value), nil
+	})
+	if err != nil || v.text != "" && selector.Empty() {
+		v.refuse("%q is not a field selector, such as spec.type=LoadBalancer", phrase.OneLine(v.text))
+		return v.text
+	}
+	return selector.String()
+}
+
+// HasSelector reports whether the objects are chosen by their labels or their fields.
+func (q *Query) HasSelector() bool { return q.Selector+q.FieldSelector != "" }
 
 // checkIdentity makes sure that those keys together can choose an object.
 func (p *parser) checkIdentity(q *Query) {
@@ -78,9 +107,9 @@ func (p *parser) checkIdentity(q *Query) {
 		p.refuse(KeyName, "is for one object, and all or min_count for several; use a selector, or neither")
 	case q.Name != "" && q.Namespace == AllNamespaces:
 		p.refuse(KeyNamespace, "* needs a selector or all, in place of a name")
-	case q.Name == "" && q.Selector == "" && !q.All:
+	case q.Name == "" && !q.HasSelector() && !q.All:
 		p.refuse(KeyName, "name or selector is required")
-	case q.Name != "" && q.Selector != "":
+	case q.Name != "" && q.HasSelector():
 		p.refuse(KeyName, "give name or selector, not both")
 	}
 	if p.isRefused(KeyKind) || p.isRefused(KeyAPIVersion) {

@@ -10,6 +10,7 @@ const (
 	KeyAPIVersion      = "api_version"
 	KeyName            = "name"
 	KeySelector        = "selector"
+	KeyFieldSelector   = "field_selector"
 	KeyNamespace       = "namespace"
 	KeyAll             = "all"
 	KeyMinCount        = "min_count"
@@ -68,10 +69,11 @@ const (
 // Query is a checked query with its defaults filled in.
 type Query struct {
 	// Kind is "" in a wait for a whole Helm release, and Name is then the release's.
-	Kind       string
-	APIVersion string
-	Name       string
-	Selector   string
+	Kind          string
+	APIVersion    string
+	Name          string
+	Selector      string
+	FieldSelector string
 	// Namespace may be AllNamespaces.
 	Namespace string
 	// All is set by MinCount too, which is then at least 1.
@@ -118,6 +120,10 @@ var keyTable = []Key{
 	{
 		Name: KeySelector, Shorthand: "l", Help: "A label selector instead of a name; without --all it must match one object",
 		read: func(q *Query, v value) { q.Selector = v.selector() },
+	},
+	{
+		Name: KeyFieldSelector, Help: "Like --selector, for the fields that the server can choose by, such as spec.type=LoadBalancer",
+		read: func(q *Query, v value) { q.FieldSelector = v.fieldSelector() },
 	},
 	{
 		Name: KeyNamespace, Shorthand: "n", Help: "The object's namespace (default: the context's)",

@@ -14,6 +14,7 @@ locals {
     local.identity,
     {
       selector         = var.selector
+      field_selector   = var.field_selector
       all              = var.all
       min_count        = var.min_count
       min_addresses    = var.min_addresses

@@ -52,7 +52,7 @@ variable "name" {
       var.resource != null,
       local.names_a_release,
       var.name != null && var.name != "",
-      (var.selector != null && var.selector != "") || coalesce(var.all, false) || var.min_count != null,
+      length(compact([var.selector, var.field_selector])) > 0 || coalesce(var.all, false) || var.min_count != null,
     ] : 1 if is_set]) == 1
     error_message = "Set exactly one of resource, name and selector. With all or min_count, set only a selector, or none of them."
   }
@@ -60,6 +60,12 @@ variable "name" {
 
 variable "selector" {
   description = "A label selector, such as app=web,tier!=db. Without all or min_count, it must match one object."
+  type        = string
+  default     = null
+}
+
+variable "field_selector" {
+  description = "Like selector, for the fields that the server can choose by, such as spec.type=LoadBalancer."
   type        = string
   default     = null
 }

@@ -28,6 +28,7 @@ module "wait" {
       namespace        = try(var.resource.manifest.metadata.namespace, var.resource.metadata[0].namespace, coalesce(var.namespace, var.release.namespace), var.namespace)
       name             = try(var.resource.manifest.metadata.name, var.resource.metadata[0].name, var.name)
       selector         = var.selector
+      field_selector   = var.field_selector
       all              = var.all
       min_count        = var.min_count
       min_addresses    = var.min_addresses

@@ -41,6 +41,12 @@ variable "selector" {
   default     = null
 }
 
+variable "field_selector" {
+  description = "Like selector, for the fields that the server can choose by, such as spec.type=LoadBalancer."
+  type        = string
+  default     = null
+}
+
 variable "all" {
   description = "Whether to wait for every object that selector matches, or every one of the kind."
   type        = bool

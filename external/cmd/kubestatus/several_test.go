@@ -55,6 +55,18 @@ func TestAbsent(t *testing.T) {
 	labtest.Equal(t, "stdout", run.exits(exitHeld).stdout.String(), "")
 }
 
+func TestFieldSelector(t *testing.T) {
+	s := newSetup(t)
+	s.Service("other", "192.0.2.9")
+	web := s.Service("web", ip)
+	s.start(keys{"name": "", "field_selector": " metadata.name != other "}).returnsIP()
+	labtest.Contains(t, s.start(keys{"name": "", "field_selector": "spec.wrong=1", "absent": "true"}).exits(exitFailed).stderr.String(), "spec.wrong")
+	labtest.Contains(t, s.start(keys{"name": "", "selector": "spec.type=LoadBalancer", "absent": "true"}).exits(exitWrongQuery).stderr.String(), "use field_selector")
+	run := s.command("", "wait", "svc", "--field-selector=metadata.name=web", "-n", s.Name, "--absent").says("where metadata.name=web still exists")
+	web.Delete()
+	run.exits(exitHeld)
+}
+
 func TestGatePointsFromFieldsToSecrets(t *testing.T) {
 	s := newSetup(t)
 	s.Create(lab.Kind{APIVersion: "v1", Name: "Secret", Plural: "secrets"}, "web", `"stringData": {"token": "hunter2"}`)

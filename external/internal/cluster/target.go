@@ -190,7 +190,10 @@ func (t *Target) request() request {
 	r := request{path: t.path(t.kind, t.query.Namespace), params: url.Values{}}
 	if t.query.Name != "" {
 		r.params.Set("fieldSelector", fields.OneTermEqualSelector("metadata.name", t.query.Name).String())
-	} else if t.query.Selector != "" {
+	} else if t.query.FieldSelector != "" {
+		r.params.Set("fieldSelector", t.query.FieldSelector)
+	}
+	if t.query.Selector != "" {
 		r.params.Set("labelSelector", t.selector.String())
 	}
 	return r

@@ -37,6 +37,9 @@ func Subject(query *protocol.Query, kind kinds.Kind, verdict status.Verdict) str
 	if query.Selector != "" {
 		subject += " with labels " + query.Selector
 	}
+	if query.FieldSelector != "" {
+		subject += " where " + query.FieldSelector
+	}
 	return subject
 }
 

@@ -66,7 +66,7 @@ func (s *Set) listFor(verdict *Verdict) *[]string {
 	switch {
 	case verdict.Object.Terminating:
 		return &s.terminating
-	case verdict.hasNoBalancer && s.rules.Selector != "" && !s.rules.All:
+	case verdict.hasNoBalancer && s.rules.HasSelector() && !s.rules.All:
 		return &s.passedOver
 	case verdict.State == Failed:
 		return &s.failed
