@@ -5,5 +5,5 @@ import "embed"
 
 // Files has each of them under its path in this folder.
 //
-//go:embed status/wait release/claim
+//go:embed status/wait release/claim teardown/wait
 var Files embed.FS

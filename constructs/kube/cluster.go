@@ -67,10 +67,11 @@ type Cluster struct {
 	stack    *synth.Stack
 	provider cdktf.TerraformProvider
 	// arguments configure the helm provider too, which is nil until a Release needs it.
-	arguments   map[string]any
-	helm        cdktf.TerraformProvider
-	credentials tf.Expr
-	program     string
+	arguments map[string]any
+	helm      cdktf.TerraformProvider
+	// given is the arguments as one object, and credentials as keys of a query. Both are "" if there are none.
+	given, credentials tf.Expr
+	program            string
 	// namespaces holds the Namespaces that this stack creates in the cluster.
 	namespaces              []*managedObject
 	hasManifests, hasWarned bool
@@ -197,6 +198,7 @@ func (c *Cluster) newCredentials(arguments map[string]any, separator string) tf.
 		return ""
 	}
 	given := block.NewLocal(c, "arguments", arguments).Ref
+	c.given = given
 	keys := maps.Clone(arguments)
 	for key := range keys {
 		switch key {

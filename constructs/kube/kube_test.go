@@ -205,7 +205,7 @@ func TestProgramIsBuiltIntoEachStackThatNeedsOne(t *testing.T) {
 	labtest.Equal(t, "files after Testing_Synth", files("built"), nil)
 	app.Synth()
 	for name, c := range cases {
-		labtest.Equal(t, name, files(name), append(c.files, "kubestatus-wait"))
+		labtest.Equal(t, name, files(name), append(c.files, "kubestatus-status-wait"))
 	}
 }
 

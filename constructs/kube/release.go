@@ -96,6 +96,9 @@ func NewRelease(scope constructs.Construct, id string, props *ReleaseProps) *Rel
 	default:
 		except = r.addChart()
 	}
+	if !p.Wait.NoProvisioner {
+		r.addWaitUntilGone()
+	}
 	block.Ignore(r.resource, "replace")
 	block.AddPostcondition(r, r.resource, block.Precondition{
 		Holds:   tf.Exprf("!%s.is_taken || self.replace != true", r.claim.Address()),
@@ -123,6 +126,26 @@ func (r *Release) addClaim() {
 	query := block.NewLocal(r, "claim-query", withoutUnset(map[string]any{protocol.KeyRelease: p.Name, protocol.KeyNamespace: p.Namespace, protocol.KeyTimeout: p.Wait.timeout()}))
 	synth.Write(r, func(out *synth.Output) {
 		r.claim.Write(out, map[string]any{"program": p.Cluster.program, "query": merged(query.Ref, p.Cluster.credentials), "adopt": p.Adopt, "provisioner": !p.Wait.NoProvisioner})
+	})
+}
+
+// addWaitUntilGone keeps all that the release comes after, and all that its values name, until its objects are gone.
+func (r *Release) addWaitUntilGone() {
+	p := r.props
+	query := withoutUnset(map[string]any{protocol.KeyRelease: p.Name, protocol.KeyNamespace: p.Namespace, protocol.KeyAbsent: "true", protocol.KeyTimeout: Wait{Timeout: p.Wait.Timeout}.timeout()})
+	gone := p.Cluster.addDestroyWait(r, "gone", query, p.Namespace+"/"+p.Name, p.DependsOn)
+	synth.Write(r, func(out *synth.Output) {
+		own := block.Of(r.resource)
+		if own.Attribute(out, "name") == nil {
+			return
+		}
+		gone.Follow(out, r.claim)
+		for _, name := range []string{"values", "set_sensitive"} {
+			if value := own.Attribute(out, name); value != nil {
+				synth.Append(out.Block(gone.Address()), "after", value)
+			}
+		}
+		own.Follow(out, gone)
 	})
 }
 

@@ -29,7 +29,6 @@ var examples = map[string]example{
 	"one-time-wait":          oneTimeWait,
 	"accepted-route":         acceptedRoute,
 	"generated-password":     generatedPassword,
-	"destroy-in-order":       destroyInOrder,
 }
 
 // input sets a variable for the HCL example, and the same in upper case in the environment for the Go one.

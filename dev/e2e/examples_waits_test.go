@@ -2,13 +2,9 @@ package e2e
 
 import (
 	"net/http"
-	"path/filepath"
-	"strings"
 	"testing"
-	"time"
 
 	"github.com/kubestatus/kubestatus/internal/lab"
-	"github.com/kubestatus/kubestatus/internal/lab/cloud"
 	"github.com/kubestatus/kubestatus/internal/lab/labtest"
 )
 
@@ -30,18 +26,5 @@ func generatedPassword(t *testing.T, p *labtest.Project) func() {
 		labtest.Lacks(t, printed, "hunter", "aHVudGVy")
 		secret.Delete()
 		labtest.Contains(t, p.Fails("plan"), "db-app was not found")
-	}
-}
-
-func destroyInOrder(t *testing.T, p *labtest.Project) func() {
-	p.Env = append(p.Env, cloud.NewAWS(t, p.Lab).Env()...)
-	input(p, "chart", filepath.Join(lab.Root(), "dev", "e2e", "testdata", "chart"))
-	p.ServiceController(5 * time.Second)
-	return func() {
-		printed := p.Terraform("destroy", "-auto-approve")
-		const network = "aws_vpc.main: Destroying"
-		labtest.Contains(t, printed, network)
-		beforeNetwork, _, _ := strings.Cut(printed, network)
-		labtest.Contains(t, beforeNetwork, "is still being deleted (held by finalizers service.kubernetes.io/load-balancer-cleanup)", "Ready after")
 	}
 }

@@ -99,6 +99,7 @@ var givenInHCL = map[string]string{
 	"kubernetes_manifest.web": `resource "kubernetes_manifest" "web" { manifest = { apiVersion = "v1", kind = "Service", metadata = { name = "web" } } }`,
 	"helm_release.ingress":    "resource \"helm_release\" \"ingress\" {\nname = \"ingress\"\nchart = \"ingress\"\n}",
 	"var.service_annotations": `variable "service_annotations" { default = {} }`,
+	"aws_eks_node_group.main": "resource \"aws_eks_node_group\" \"main\" {\ncluster_name = \"a\"\nnode_role_arn = \"a\"\nsubnet_ids = [\"a\"]\nscaling_config {\ndesired_size = 1\nmax_size = 1\nmin_size = 1\n}\n}",
 	"var.token":               `variable "token" { default = "made-up" }`,
 	"module.web":              "module \"web\" {\n" + statusSource + "\nkind = \"Service\"\nname = \"web\"\n}",
 }

@@ -43,7 +43,7 @@ func sorted(lists ...[]string) []string { return slices.Sorted(slices.Values(sli
 var severalKeys = []string{protocol.ResultNames, protocol.ResultObjects}
 
 // onceKeys are only for a wait that happens once, since any other is checked again at every plan, and returns values.
-var onceKeys = append([]string{protocol.KeyAbsent, protocol.KeyRelease}, protocol.ReleaseKeys...)
+var onceKeys = append([]string{protocol.KeyAbsent, protocol.KeyRelease, protocol.KeyTeardown}, protocol.ReleaseKeys...)
 
 func moduleKeys() []string {
 	return slices.DeleteFunc(protocol.WaitKeys(), func(key string) bool { return slices.Contains(onceKeys, key) })
@@ -112,7 +112,7 @@ func TestConstructsHaveEveryKey(t *testing.T) {
 	labtest.SkipIfShort(t)
 	stack := cdktf.NewTerraformStack(cdktf.Testing_App(nil), new("keys"))
 	cluster := kube.NewCluster(stack, "cluster", &kube.ClusterProps{Program: "kubestatus"})
-	kube.NewStatus(stack, "later", &kube.StatusProps{Cluster: cluster, Kind: "Node", Selector: "pool=web", Wait: kube.Wait{MoveTimeout: time.Minute, Ready: true, All: true, MinCount: 2, MinAddresses: 2}}).
+	kube.NewStatus(stack, "later", &kube.StatusProps{Cluster: cluster, Kind: "Node", Selector: "pool=web", FieldSelector: "spec.unschedulable=false", Wait: kube.Wait{MoveTimeout: time.Minute, Ready: true, All: true, MinCount: 2, MinAddresses: 2}}).
 		SecretField("data.a")
 	var emitted []string
 	for _, config := range []gjson.Result{everyConstruct(), gjson.Parse(*cdktf.Testing_Synth(stack, new(true)))} {

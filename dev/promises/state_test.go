@@ -98,6 +98,7 @@ var everyConstruct = sync.OnceValue(func() gjson.Result {
 		Ready: true, Wait: kube.Wait{Triggers: 1}, Options: map[string]kube.ObjectOptions{"Job": {NoWait: true}},
 	}).Object("svc", "web").Hostname()
 	kube.NewSecret(stack, "secret", &kube.SecretProps{Cluster: cluster, Name: "token", Data: map[string]string{"a": "b"}})
+	kube.NewTeardown(stack, "teardown", &kube.TeardownProps{Cluster: full, Namespaces: []string{"a", "b"}, Except: []string{"Ingress"}, Timeout: time.Minute})
 	kube.NewOnce(stack, "once", &kube.OnceProps{Cluster: full, Kind: "Job", Name: "migrate", Wait: kube.Wait{Ready: true, Timeout: time.Minute, Triggers: "v2"}})
 	return gjson.Parse(*cdktf.Testing_Synth(stack, new(true)))
 })

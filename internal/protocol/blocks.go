@@ -9,7 +9,7 @@ const (
 	KeyAllowUnknown = "allow_unknown"
 )
 
-// EnvStep tells "kubestatus gate" that it is a check, and whether that is "owed" or "paid".
+// EnvStep tells "kubestatus gate" which block is calling, unless that is a plain wait.
 const EnvStep = "KUBESTATUS_STEP"
 
 // SecretEncoding is how the blocks get a secret, inside base64. A data source cannot mark its own result sensitive, so

@@ -8,7 +8,7 @@ import (
 	"github.com/kubestatus/kubestatus/internal/kinds"
 )
 
-// Exceptions are the objects that a release's wait passes over.
+// Exceptions are the objects that a release's wait or a teardown passes over.
 type Exceptions []exception
 
 // exception has no name if it is for the whole kind.

@@ -17,7 +17,7 @@ import (
 // The keys that choose the object become parts of a URL, so their characters are limited.
 
 func (v value) kind() string {
-	if v.parser.values[KeyRelease] != "" {
+	if v.parser.values[KeyRelease]+v.parser.values[KeyTeardown] != "" {
 		return ""
 	} else if v.text == "" {
 		v.refuse("is required, such as Service or Ingress")
@@ -43,11 +43,16 @@ func (v value) apiVersion() string {
 func IsNamespace(name string) bool { return isName(name, "-") && len(name) <= 63 }
 
 func (v value) namespace() string {
-	namespace := strings.ToLower(cmp.Or(v.text, "default"))
-	if namespace != AllNamespaces && !IsNamespace(namespace) {
-		v.refuse("%q is not a namespace: use up to 63 letters, digits and hyphens", shorten(namespace))
+	names := []string{cmp.Or(v.text, "default")}
+	if v.parser.values[KeyTeardown] != "" {
+		names = strings.Split(cmp.Or(v.text, AllNamespaces), ",")
 	}
-	return namespace
+	for i, name := range names {
+		if names[i] = strings.ToLower(strings.TrimSpace(name)); !IsNamespace(names[i]) && (names[i] != AllNamespaces || len(names) > 1) {
+			v.refuse("%q is not a namespace: use up to 63 letters, digits and hyphens", shorten(names[i]))
+		}
+	}
+	return strings.Join(names, ",")
 }
 
 func (v value) objectName() string {
@@ -128,7 +133,7 @@ func (p *parser) checkIdentity(q *Query) {
 // ReleaseKeys are those that go only with KeyRelease.
 var ReleaseKeys = []string{KeyExcept, KeyRevision, KeyFirstDeployed, KeyRefuseRollback}
 
-// checkRelease makes the query one for the readiness of a release's objects.
+// checkRelease makes the query one for the readiness of a release's objects, or for their absence.
 func (p *parser) checkRelease(q *Query) {
 	q.Name = strings.ToLower(p.values[KeyRelease])
 	if !isName(q.Name, "-.") || len(q.Name) > LongestReleaseName {
@@ -137,16 +142,31 @@ func (p *parser) checkRelease(q *Query) {
 	if q.Namespace == AllNamespaces {
 		p.refuse(KeyNamespace, "must be the one in which the release was installed")
 	}
-	fitting := slices.Concat(CredentialKeys(), ReleaseKeys, []string{KeyRelease, KeyNamespace, KeyTimeout, KeyMoveTimeout, KeySettle, KeyCheckGeneration})
+	fitting := slices.Concat(ReleaseKeys, []string{KeyRelease, KeyAbsent, KeyMoveTimeout, KeyCheckGeneration})
 	if q.Ready {
 		fitting = append(fitting, KeyReady)
 	}
+	p.refuseAllBut(fitting, "does not go with release, which waits until all of a release's objects are ready, or are gone")
+	q.Ready = !q.Absent
+}
+
+// checkTeardown makes the query one for the absence of load balancers.
+func (p *parser) checkTeardown(q *Query) {
+	if !q.Teardown && !p.isRefused(KeyTeardown) {
+		p.refuse(KeyTeardown, "must be true, or left out")
+	}
+	p.refuseAllBut([]string{KeyTeardown, KeyExcept}, "does not go with teardown, which waits until no load balancer is left")
+	q.Absent = true
+}
+
+// refuseAllBut also lets pass the keys that fit any wait.
+func (p *parser) refuseAllBut(fitting []string, problem string) {
+	fitting = slices.Concat(fitting, CredentialKeys(), []string{KeyNamespace, KeyTimeout, KeySettle})
 	for _, key := range slices.Sorted(maps.Keys(p.values)) {
 		if !slices.Contains(fitting, key) {
-			p.refuse(shorten(key), "does not go with release, which waits until all of a release's objects are ready")
+			p.refuse(shorten(key), "%s", problem)
 		}
 	}
-	q.Ready = true
 }
 
 // isName accepts lower-case letters and digits, with the given punctuation between them.

@@ -16,6 +16,7 @@ const (
 	KeyMinCount        = "min_count"
 	KeyAbsent          = "absent"
 	KeyRelease         = "release"
+	KeyTeardown        = "teardown"
 	KeyExcept          = "except"
 	KeyRevision        = "revision"
 	KeyFirstDeployed   = "first_deployed"
@@ -68,18 +69,19 @@ const (
 
 // Query is a checked query with its defaults filled in.
 type Query struct {
-	// Kind is "" in a wait for a whole Helm release, and Name is then the release's.
+	// Kind is "" in a wait for a whole Helm release, whose name is then in Name, and in a teardown, which has none.
 	Kind          string
 	APIVersion    string
 	Name          string
 	Selector      string
 	FieldSelector string
-	// Namespace may be AllNamespaces.
+	// Namespace may be AllNamespaces. In a teardown it may be several, with commas between.
 	Namespace string
 	// All is set by MinCount too, which is then at least 1.
 	All      bool
 	MinCount int
 	Absent   bool
+	Teardown bool
 	Except   Exceptions
 	// Revision and FirstDeployed say which release is meant, unless they are 0.
 	Revision, FirstDeployed int64
@@ -141,9 +143,13 @@ var keyTable = []Key{
 		Name: KeyAbsent, Type: TypeBool, Help: "Wait until no such object exists",
 		read: func(q *Query, v value) { q.Absent = v.boolean() },
 	},
-	{Name: KeyRelease, Help: "Wait until every object of the Helm release of this `name` is ready, in place of one object"},
+	{Name: KeyRelease, Help: "Wait until every object of the Helm release of this `name` is ready, or with --absent is gone"},
 	{
-		Name: KeyExcept, Type: TypeList, Help: "What --release passes over, as Kind or Kind/name",
+		Name: KeyTeardown, Type: TypeBool, Help: "Wait until no load balancer is left in the cluster, or in the namespaces that -n lists",
+		read: func(q *Query, v value) { q.Teardown = v.boolean() },
+	},
+	{
+		Name: KeyExcept, Type: TypeList, Help: "What --release or --teardown passes over, as Kind or Kind/name",
 		read: func(q *Query, v value) { q.Except = v.exceptions() },
 	},
 	{

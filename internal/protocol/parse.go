@@ -25,9 +25,12 @@ func Parse(values map[string]string) (*Query, error) {
 	if q.All {
 		q.MinCount = max(q.MinCount, 1)
 	}
-	if p.values[KeyRelease] != "" {
+	switch {
+	case p.values[KeyTeardown] != "":
+		p.checkTeardown(q)
+	case p.values[KeyRelease] != "":
 		p.checkRelease(q)
-	} else {
+	default:
 		p.checkIdentity(q)
 	}
 	p.checkCombination(q)

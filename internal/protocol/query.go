@@ -20,6 +20,8 @@ const (
 	EnvQuery = "KUBESTATUS_QUERY"
 	// EnvTimeout overrides the timeout of every query.
 	EnvTimeout = "KUBESTATUS_TIMEOUT"
+	// EnvSkipTeardown lets a destroy go on without waiting, if it is 1 or true.
+	EnvSkipTeardown = "KUBESTATUS_SKIP_TEARDOWN"
 	// EnvProgram names a ready program, so that the constructs build none.
 	EnvProgram = "KUBESTATUS_PROGRAM"
 )

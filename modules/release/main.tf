@@ -26,6 +26,16 @@ module "claim" {
   after   = var.after
 }
 
+# With wait = false, Helm does not wait at the uninstall either. A balancer may need whatever the values name, such as a subnet.
+module "gone" {
+  source   = "../teardown/wait"
+  program  = module.connection.program
+  cluster  = jsondecode(module.connection.cluster)
+  query    = { release = local.name, namespace = local.namespace, absent = true, timeout = var.timeout }
+  identity = "${local.namespace}/${local.name}"
+  after    = [module.claim, var.after, var.values, var.set, var.secret_values]
+}
+
 resource "helm_release" "this" {
   name       = local.name
   namespace  = local.namespace
@@ -65,7 +75,7 @@ resource "helm_release" "this" {
   timeout             = var.hook_timeout
   max_history         = var.max_history
 
-  depends_on = [module.claim]
+  depends_on = [module.gone]
 
   lifecycle {
     ignore_changes = [replace]

@@ -1,7 +1,7 @@
 package block
 
 import (
-	"path"
+	"strings"
 
 	"github.com/aws/constructs-go/constructs/v10"
 	"github.com/hashicorp/terraform-cdk-go/cdktf"
@@ -15,7 +15,7 @@ import (
 //
 // All that it follows goes into its variable "after", since a depends_on would put off its data sources.
 func NewModule(scope constructs.Construct, id, folder string, after []cdktf.ITerraformDependable) *Block {
-	source := "kubestatus-" + path.Base(folder)
+	source := "kubestatus-" + strings.ReplaceAll(folder, "/", "-")
 	synth.StackOf(scope).AddFolder(source, modules.Files, folder)
 	notesOf(scope).require("external")
 	module := cdktf.NewTerraformHclModule(scope, &id, &cdktf.TerraformHclModuleConfig{Source: new("./" + source), SkipAssetCreationFromLocalModules: new(true)})

@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"os"
+	"strconv"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -85,7 +86,10 @@ func newGateCommand() *cobra.Command {
 		Long:  "Gate waits for the query in " + protocol.EnvQuery + ", with progress on stderr, and prints no result.",
 		Args:  cobra.NoArgs,
 		RunE: func(cmd *cobra.Command, _ []string) error {
-			query := os.Getenv(protocol.EnvQuery)
+			query, step := os.Getenv(protocol.EnvQuery), cmp.Or(blocks.Step(os.Getenv(protocol.EnvStep)), blocks.Gate)
+			if skips, _ := strconv.ParseBool(strings.TrimSpace(os.Getenv(protocol.EnvSkipTeardown))); skips && step == blocks.Destroy {
+				return printLine(cmd.ErrOrStderr(), "Not waiting, since "+protocol.EnvSkipTeardown+" is set.")
+			}
 			if query == "" {
 				return errors.New("gate needs a JSON query in the variable " + protocol.EnvQuery)
 			}
@@ -97,8 +101,10 @@ func newGateCommand() *cobra.Command {
 			if err != nil {
 				return err
 			}
-			if call.Step = cmp.Or(blocks.Step(os.Getenv(protocol.EnvStep)), blocks.Gate); call.Step == blocks.Paid {
+			if call.Step = step; call.Step == blocks.Paid {
 				return nil
+			} else if call.Step == blocks.Destroy {
+				return destroy(cmd.Context(), call, newProgress(cmd.ErrOrStderr()))
 			}
 			return gate(cmd.Context(), call, newProgress(cmd.ErrOrStderr()))
 		},
@@ -120,6 +126,20 @@ func gate(ctx context.Context, call *blocks.Call, progress *progress) error {
 		return call.ClaimName(ctx, j.Wait, cluster.NewRelease(j.client, j.Rules.Query))
 	}
 	_, err = call.Check(ctx, j.Wait, j.client)
+	progress.finish(err == nil)
+	return err
+}
+
+func destroy(ctx context.Context, call *blocks.Call, progress *progress) error {
+	j, err := newJob(ctx, call.Query, jobOptions{Options: cluster.Options{OnPluginOutput: progress.Note}, recipient: status.ForBlocks})
+	if _, wrong := errors.AsType[queryError](err); wrong {
+		return blocks.WithWayOn(err)
+	} else if err != nil {
+		return blocks.PauseWithoutLogin(ctx, progress, err, protocol.DefaultTimeout)
+	}
+	defer j.close()
+	j.show(progress)
+	err = blocks.AwaitDestroy(ctx, j.Wait)
 	progress.finish(err == nil)
 	return err
 }

@@ -74,7 +74,7 @@ func completeWith(cmd *cobra.Command, flag string, choices []string) {
 func (f *waitFlags) query(cmd *cobra.Command, args []string) (values map[string]string, key string, err error) {
 	values = map[string]string{}
 	switch {
-	case len(args) == 0 && cmd.Flags().Changed(protocol.KeyRelease):
+	case len(args) == 0 && (cmd.Flags().Changed(protocol.KeyRelease) || cmd.Flags().Changed(protocol.KeyTeardown)):
 	case len(args) == 1:
 		values[protocol.KeyKind], values[protocol.KeyName], _ = strings.Cut(args[0], "/")
 	case len(args) == 2 && !strings.Contains(args[0], "/"):

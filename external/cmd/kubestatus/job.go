@@ -54,7 +54,7 @@ func newJob(ctx context.Context, values map[string]string, options jobOptions) (
 	} else if connectErr != nil {
 		return nil, connectErr
 	}
-	if options.kubectl != nil && strings.TrimSpace(values[protocol.KeyNamespace]) == "" {
+	if options.kubectl != nil && !query.Teardown && strings.TrimSpace(values[protocol.KeyNamespace]) == "" {
 		// The query was checked before the kubeconfig was read, so that its own mistakes come first.
 		values[protocol.KeyNamespace] = j.access.Namespace
 		if query, err = protocol.Parse(values); err != nil {
@@ -63,7 +63,9 @@ func newJob(ctx context.Context, values map[string]string, options jobOptions) (
 	}
 	j.Source, j.Rules, j.Checks = cluster.NewTarget(j.client, query), status.Compile(query), verify.ChecksOf(query)
 	j.Rules.Recipient = options.recipient
-	if j.Rules.IsForRelease() {
+	if j.Rules.IsForDestroy() {
+		j.Source = cluster.NewLeftovers(j.client, query)
+	} else if j.Rules.IsForRelease() {
 		j.Source = cluster.NewRelease(j.client, query)
 		j.Checks.Move = hold.While(j.Wait, j.client, hold.InRelease)
 	}
@@ -98,7 +100,9 @@ func (j *job) connect(query *protocol.Query, options jobOptions) (err error) {
 }
 
 func (j *job) show(progress *progress) {
-	j.Progress = progress
+	if j.Progress = progress; j.Rules.IsForDestroy() {
+		progress.ending = "Done"
+	}
 	progress.begin(j.access)
 }
 

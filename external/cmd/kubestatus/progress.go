@@ -19,6 +19,8 @@ type progress struct {
 	started time.Time
 	// alwaysEnds says that the wait has held even if it never had to wait, for a gate, which prints no result.
 	alwaysEnds bool
+	// ending is the word for a wait that has held.
+	ending string
 
 	mutex sync.Mutex
 	// heading is printed before the first state.
@@ -29,7 +31,7 @@ type progress struct {
 }
 
 func newProgress(out io.Writer) *progress {
-	return &progress{out: out, live: isTerminal(out) && os.Getenv("TERM") != "dumb", started: time.Now()}
+	return &progress{out: out, ending: "Ready", live: isTerminal(out) && os.Getenv("TERM") != "dumb", started: time.Now()}
 }
 
 // begin names the cluster: at once if the user did not choose it, and otherwise only if there is a wait.
@@ -61,7 +63,7 @@ func (p *progress) finish(held bool) {
 	p.update(func() {
 		p.finished = true
 		if held && (p.state != "" || p.alwaysEnds) {
-			p.print(fmt.Sprintf("Ready after %s.\n", p.elapsed()))
+			p.print(fmt.Sprintf("%s after %s.\n", p.ending, p.elapsed()))
 		}
 	})
 }

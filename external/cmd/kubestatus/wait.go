@@ -36,12 +36,16 @@ const waitExamples = `  # A load balancer's IP
   kubestatus wait nodes -l pool=web --min-count 3 --scope public -o cidrs
 
   # The end of a Service and its load balancer
-  kubestatus wait svc/web --for=delete`
+  kubestatus wait svc/web --for=delete
+
+  # The end of a release, and of every load balancer in the cluster
+  kubestatus wait --release traefik -n edge --absent
+  kubestatus wait --teardown`
 
 func newWaitCommand() *cobra.Command {
 	flags := &waitFlags{}
 	cmd := &cobra.Command{
-		Use:   "wait (KIND/NAME | KIND NAME | KIND -l SELECTOR | KIND --all | --release NAME)",
+		Use:   "wait (KIND/NAME | KIND NAME | KIND -l SELECTOR | KIND --all | --release NAME | --teardown)",
 		Short: "Wait for an object's address, field or condition, and print it",
 		Long: `Wait until an object has what the flags ask for, then print the result as JSON, or the one key that -o names.
 A Service, Ingress or Gateway with nothing else asked is awaited for any address. Credentials are found as kubectl finds them.`,

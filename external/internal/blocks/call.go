@@ -32,6 +32,8 @@ const (
 	Claim     Step = "claim"
 	Adopt     Step = "adopt"
 	LateClaim Step = "late_claim"
+	// Destroy waits until a release or the load balancers are gone.
+	Destroy Step = "destroy"
 )
 
 // Call is what one block sends.

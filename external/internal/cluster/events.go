@@ -81,23 +81,11 @@ func (c *Client) FollowWarnings(ctx context.Context, object status.Object, deliv
 
 // eachEvent reads every page, since the server lists events by name and the newest may be last.
 func (c *Client) eachEvent(ctx context.Context, r request, visit func(event gjson.Result)) (version string, err error) {
-	r.params.Set("limit", pageLimit)
-	for {
-		page, err := c.list(ctx, r)
-		if err != nil {
-			return "", err
+	return c.eachItem(ctx, r, func(event gjson.Result) {
+		if !isRepair(event) {
+			visit(event)
 		}
-		for _, event := range page.Get("items").Array() {
-			if !isRepair(event) {
-				visit(event)
-			}
-		}
-		metadata := page.Get("metadata")
-		if metadata.Get("continue").Str == "" {
-			return metadata.Get("resourceVersion").Str, nil
-		}
-		r.params.Set("continue", metadata.Get("continue").Str)
-	}
+	})
 }
 
 // isRepair tells a warning that the API server sends when its own check of allocations races with a new Service.

@@ -1,6 +1,7 @@
 package cluster
 
 import (
+	"cmp"
 	"crypto/tls"
 	"errors"
 	"fmt"
@@ -35,6 +36,8 @@ type Fault struct {
 	RetryAfter time.Duration
 	// NotServed means that the cluster answered, and does not have the kind yet.
 	NotServed bool
+	// IsUnanswered means that nothing has ever answered at the server's address, and IsLogin that the credentials do not serve.
+	IsUnanswered, IsLogin bool
 
 	// hasNoSuchKind is NotServed at any version of the group.
 	hasNoSuchKind bool
@@ -75,10 +78,8 @@ func (c *Client) faultOf(err error, state *requestState) *Fault {
 	if errors.Is(err, errRejected) {
 		return c.statusFault(http.StatusUnauthorized, "", state)
 	}
-	if fault := c.pluginFault(err, state); fault != nil {
-		return fault
-	}
-	if fault := tlsFault(err); fault != nil {
+	if fault := cmp.Or(c.pluginFault(err, state), tlsFault(err)); fault != nil {
+		fault.IsLogin = true
 		return fault
 	}
 	peer := "the server"
@@ -96,7 +97,7 @@ func (c *Client) notKubernetes() *Fault {
 func (c *Client) unanswered(problem string) *Fault {
 	fault := &Fault{Problem: problem, RetryFor: UntilTimeout}
 	if !c.answered.Load() {
-		if !c.mayBeStarting {
+		if fault.IsUnanswered = true; !c.mayBeStarting {
 			fault.RetryFor = GracePeriod
 		}
 		fault.Hints = []string{"Check the server's address, and that this machine can reach it (VPN, proxy_url, allowed networks)."}
@@ -106,6 +107,7 @@ func (c *Client) unanswered(problem string) *Fault {
 
 func (c *Client) statusFault(code int, message string, state *requestState) *Fault {
 	fault := &Fault{Problem: answered(code, message), RetryFor: UntilTimeout, RetryAfter: time.Duration(state.retryAfter.Load()), code: code}
+	fault.IsLogin = code == http.StatusUnauthorized || code == http.StatusForbidden && strings.Contains(message, "system:anonymous")
 	switch {
 	case code == http.StatusUnauthorized:
 		fault.Problem, fault.RetryFor = "the server rejected the credentials (401 Unauthorized)", 0

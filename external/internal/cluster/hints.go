@@ -46,7 +46,7 @@ func (c *Client) Pods(ctx context.Context, namespace, selector string) []status.
 // NotFoundHints returns hints for an object that is not found: what its namespace does hold, and where else it is.
 func (t *Target) NotFoundHints(ctx context.Context) []string {
 	var hints []string
-	page, err := t.list(ctx, request{t.path(t.kind, t.query.Namespace), url.Values{"limit": {pageLimit}}, metadataOnly})
+	page, err := t.list(ctx, request{pathOf(t.kind, t.query.Namespace), url.Values{"limit": {pageLimit}}, metadataOnly})
 	if err != nil {
 		return nil
 	}
@@ -68,7 +68,7 @@ func (t *Target) NotFoundHints(ctx context.Context) []string {
 		return hints
 	}
 	everywhere := t.request()
-	everywhere.path, everywhere.accept = t.path(t.kind, protocol.AllNamespaces), metadataOnly
+	everywhere.path, everywhere.accept = pathOf(t.kind, protocol.AllNamespaces), metadataOnly
 	everywhere.params.Set("limit", "20")
 	if page, err = t.list(ctx, everywhere); err == nil {
 		others := slices.DeleteFunc(texts(page.Get("items.#.metadata.namespace")), func(ns string) bool { return ns == t.query.Namespace })

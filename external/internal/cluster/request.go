@@ -90,6 +90,25 @@ func (c *Client) list(ctx context.Context, r request) (gjson.Result, error) {
 	return page, nil
 }
 
+// eachItem reads every page of a list, and returns where a watch of it starts.
+func (c *Client) eachItem(ctx context.Context, r request, visit func(item gjson.Result)) (version string, err error) {
+	r.params.Set("limit", pageLimit)
+	for {
+		page, err := c.list(ctx, r)
+		if err != nil {
+			return "", err
+		}
+		for _, item := range page.Get("items").Array() {
+			visit(item)
+		}
+		metadata := page.Get("metadata")
+		if metadata.Get("continue").Str == "" {
+			return metadata.Get("resourceVersion").Str, nil
+		}
+		r.params.Set("continue", metadata.Get("continue").Str)
+	}
+}
+
 // watch delivers the changes after version until the stream ends, which is no error.
 func (c *Client) watch(ctx context.Context, r request, version string, deliver func(object string, deleted bool)) error {
 	r.params.Set("watch", "true")

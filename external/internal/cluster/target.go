@@ -104,7 +104,7 @@ func (t *Target) read(ctx context.Context) (Snapshot, error) {
 			return snapshot, t.withRoleHint(err)
 		}
 	}
-	object, err := t.get(ctx, request{path: t.path(t.kind, t.query.Namespace) + "/" + t.query.Name})
+	object, err := t.get(ctx, request{path: pathOf(t.kind, t.query.Namespace) + "/" + t.query.Name})
 	var snapshot Snapshot
 	switch {
 	case err == nil && !object.Get("metadata.name").Exists():
@@ -187,7 +187,7 @@ func isRefused(err error) bool {
 }
 
 func (t *Target) request() request {
-	r := request{path: t.path(t.kind, t.query.Namespace), params: url.Values{}}
+	r := request{path: pathOf(t.kind, t.query.Namespace), params: url.Values{}}
 	if t.query.Name != "" {
 		r.params.Set("fieldSelector", fields.OneTermEqualSelector("metadata.name", t.query.Name).String())
 	} else if t.query.FieldSelector != "" {
@@ -199,8 +199,8 @@ func (t *Target) request() request {
 	return r
 }
 
-// path is where the kind's objects are: in the namespace, or in all of them if it is "*".
-func (t *Target) path(kind kinds.Kind, namespace string) string {
+// pathOf is where the kind's objects are: in the namespace, or in all of them if it is "*".
+func pathOf(kind kinds.Kind, namespace string) string {
 	path := groupPath(kind.Group, kind.Version)
 	if kind.Namespaced && namespace != protocol.AllNamespaces {
 		path += "/namespaces/" + namespace

@@ -22,6 +22,10 @@ func Subject(query *protocol.Query, kind kinds.Kind, verdict status.Verdict) str
 		name, namespace = verdict.Object.Name, cmp.Or(verdict.Object.Namespace, namespace)
 	}
 	switch {
+	case query.Teardown && namespace == protocol.AllNamespaces:
+		return "The teardown of the cluster"
+	case query.Teardown:
+		return "The teardown of namespace " + namespace
 	case name != "" && kind.Namespaced:
 		return fmt.Sprintf("%s %s/%s", kind.Name, namespace, name)
 	case name != "":

@@ -38,6 +38,8 @@ type Outcome struct {
 type Failure struct {
 	Headline string
 	Details  []string
+	// Fault is set if the cluster was never read.
+	Fault *cluster.Fault
 }
 
 // Error returns the whole message.
@@ -49,6 +51,9 @@ func (f *Failure) Error() string {
 func (o Outcome) Failure() *Failure {
 	const mostSeen = 20
 	f := &Failure{Headline: o.headline()}
+	if o.Verdict.State == status.Unread {
+		f.Fault = o.Fault
+	}
 	seen := o.Verdict.Seen
 	if o.isAboutFault() && o.Verdict.State != status.Unread {
 		seen = append([]string{"it " + o.Verdict.Reason}, seen...)

@@ -87,7 +87,9 @@ func (r *Rules) judge(kind kinds.Kind, object Object, lookups Lookups) Verdict {
 	j := r.newJudgement(kind, object)
 	if object.Terminating {
 		j.Hold("is being deleted")
-		j.seeFinalizers()
+		for _, seen := range heldByFinalizers(object) {
+			j.See("%s", seen)
+		}
 		if kind.Is("", "Namespace") {
 			// Its conditions say what is left in it.
 			j.SeeTroubles()
@@ -191,12 +193,13 @@ func (j *judgement) verdict() Verdict {
 	return v
 }
 
-func (j *judgement) seeFinalizers() {
+func heldByFinalizers(object Object) []string {
 	var names []string
-	for _, name := range j.object.JSON.Get("metadata.finalizers").Array() {
+	for _, name := range object.JSON.Get("metadata.finalizers").Array() {
 		names = append(names, phrase.OneLine(name.Str))
 	}
-	if len(names) > 0 {
-		j.See("held by finalizers %s", phrase.ListOf(names))
+	if len(names) == 0 {
+		return nil
 	}
+	return []string{"held by finalizers " + phrase.ListOf(names)}
 }

@@ -26,6 +26,9 @@ type Revision struct {
 // IsDeployed reports whether Helm has sent all of the revision's objects.
 func (r Revision) IsDeployed() bool { return r.Status == "deployed" }
 
+// IsInstalled is false of what a failed install leaves, which Terraform knows nothing of and will never uninstall.
+func (r Revision) IsInstalled() bool { return r.Status != "uninstalled" && r.Status != "failed" }
+
 // Member says what an object of a release is. One that was not read has only its name and its namespace.
 type Member struct {
 	Kind kinds.Kind
@@ -37,6 +40,8 @@ type Member struct {
 	// Changed is when the revision began that last changed its deciding parts. It is zero if that was long ago.
 	Changed time.Time
 	JobEnd  JobEnd
+	// Left says why it holds up a destroy.
+	Left string
 }
 
 // JobEnd is the evidence of how a Job ended, for when it is gone.

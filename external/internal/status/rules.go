@@ -51,7 +51,10 @@ func (r *Rules) ResultKey(f protocol.Field) string {
 }
 
 // IsForRelease reports whether the wait is for all the objects of a Helm release.
-func (r *Rules) IsForRelease() bool { return r.Kind == "" }
+func (r *Rules) IsForRelease() bool { return r.Kind == "" && !r.Absent }
+
+// IsForDestroy reports whether the wait is a teardown, or is for a release to be gone.
+func (r *Rules) IsForDestroy() bool { return r.Kind == "" && r.Absent }
 
 // paths lists every path of the query.
 func (r *Rules) paths() []fieldpath.Path {

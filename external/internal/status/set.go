@@ -84,6 +84,8 @@ func (s *Set) Put(object Object) {
 	key, kind := s.keyOf(object), s.kind
 	var verdict *Verdict
 	switch {
+	case s.rules.IsForDestroy():
+		verdict = new(s.rules.judgeLeftover(object))
 	case object.Revision != nil:
 		verdict = new(s.rules.judgeRevision(object))
 	case object.Member != nil:
@@ -137,6 +139,8 @@ func (s *Set) Remove(object Object) {
 // Verdict decides how the wait stands.
 func (s *Set) Verdict() Verdict {
 	switch {
+	case s.rules.IsForDestroy():
+		return s.verdictOnLeftovers()
 	case len(s.verdicts) > protocol.MaxObjects && !s.rules.IsForRelease():
 		return Verdict{State: Failed, Reason: fmt.Sprintf("matches more than the limit of %d objects", protocol.MaxObjects), Hints: []string{"Narrow the selector."}}
 	case s.tooLarge:
@@ -171,11 +175,15 @@ func (s *Set) verdictOnOne() Verdict {
 	return Verdict{State: Pending, Reason: "was not found", NotFound: true, Absent: s.rules.paths()}
 }
 
+func absentResult() map[string]string {
+	result := address.List{}.Result()
+	maps.Copy(result, noObjectResult)
+	return result
+}
+
 func (s *Set) verdictOnAbsence() Verdict {
 	if len(s.verdicts) == 0 {
-		result := address.List{}.Result()
-		maps.Copy(result, noObjectResult)
-		return Verdict{State: Ready, Result: result, Identity: "absent"}
+		return Verdict{State: Ready, Result: absentResult(), Identity: "absent"}
 	}
 	if len(s.passing) > 0 {
 		return Verdict{State: Pending, Reason: "still exists", Seen: s.namesIfSeveral(s.passing, "not being deleted")}

@@ -1,4 +1,4 @@
-# What the once and release modules need to run the program. The status module has the same two expressions, since a
+# What the once, release and teardown modules need to run the program. The status module has the same two expressions, since a
 # module with an absolute path as its source can call none outside its folder.
 
 output "program" {

@@ -42,3 +42,10 @@ module "app" {
   namespace = var.namespace
   chart     = "./chart"
 }
+
+module "teardown" {
+  source     = "https://github.com/kubestatus/kubestatus/releases/download/VERSION/kubestatus-modules_VERSION.tar.gz//modules/teardown"
+  after      = dns_a_record_set.www
+  namespaces = [var.namespace]
+  except     = ["Service/web"]
+}
