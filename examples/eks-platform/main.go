@@ -49,11 +49,18 @@ func main() {
 		},
 	})
 
-	// The app. Deleting its Namespace lasts until the load balancer is gone, so a destroy keeps the controller until then.
+	// A destroy keeps the controller until the app's namespace has no load balancer, whoever made it.
+	teardown := kube.NewTeardown(stack, "teardown", &kube.TeardownProps{
+		Cluster:    cluster,
+		After:      []cdktf.ITerraformDependable{controller},
+		Namespaces: []string{"shop"},
+	})
+
+	// The app.
 	shop := kube.NewManifest(stack, "shop", &kube.ManifestProps{
 		Cluster:   cluster,
 		YAML:      "{apiVersion: v1, kind: Namespace, metadata: {name: shop}}",
-		DependsOn: []cdktf.ITerraformDependable{controller},
+		DependsOn: []cdktf.ITerraformDependable{teardown},
 	})
 	web := kube.NewRelease(stack, "web", &kube.ReleaseProps{
 		Cluster:   cluster,

@@ -2,7 +2,7 @@ terraform {
   required_version = ">= 1.10"
   required_providers {
     aws        = { source = "hashicorp/aws", version = ">= 5.0" }
-    helm       = { source = "hashicorp/helm", version = ">= 3.0" }
+    helm       = { source = "hashicorp/helm", version = ">= 3.1" }
     kubernetes = { source = "hashicorp/kubernetes", version = ">= 2.30" }
   }
 }
@@ -50,13 +50,14 @@ provider "kubernetes" {
 
 # The controller that makes load balancers. Its webhook refuses Services and Ingresses until its pods are ready.
 
-resource "helm_release" "controller" {
-  name       = "aws-load-balancer-controller"
-  namespace  = "kube-system"
-  repository = var.chart_repository
-  chart      = "aws-load-balancer-controller"
-  version    = "3.5.0"
-  wait       = false
+module "controller" {
+  source        = "../../modules/release"
+  cluster       = local.cluster
+  name          = "aws-load-balancer-controller"
+  namespace     = "kube-system"
+  repository    = var.chart_repository
+  chart         = "aws-load-balancer-controller"
+  chart_version = "3.5.0"
   values = [yamlencode({
     clusterName    = var.cluster_name
     region         = split(":", data.aws_eks_cluster.this.arn)[3]
@@ -65,52 +66,45 @@ resource "helm_release" "controller" {
   })]
 }
 
-module "controller_ready" {
-  source  = "../../modules/once"
-  cluster = local.cluster
-  release = helm_release.controller
+# A destroy keeps the controller until the app's namespace has no load balancer, whoever made it.
+module "teardown" {
+  source     = "../../modules/teardown"
+  cluster    = local.cluster
+  after      = module.controller
+  namespaces = ["shop"]
 }
 
-# The app. Deleting its Namespace lasts until the load balancer is gone, so a destroy keeps the controller until then.
+# The app.
 
 resource "kubernetes_namespace_v1" "shop" {
   metadata { name = "shop" }
-  timeouts { delete = "10m" }
-  depends_on = [module.controller_ready]
+  depends_on = [module.teardown]
 }
 
-locals {
-  annotations = {
-    "alb.ingress.kubernetes.io/scheme"      = "internet-facing"
-    "alb.ingress.kubernetes.io/target-type" = "ip"
-  }
-}
-
-resource "helm_release" "app" {
+module "app" {
+  source    = "../../modules/release"
+  cluster   = local.cluster
   name      = "web"
   namespace = kubernetes_namespace_v1.shop.metadata[0].name
   chart     = "${path.module}/chart"
-  wait      = false
-  values    = [yamlencode({ image = var.image, annotations = local.annotations })]
-}
-
-module "app_ready" {
-  source  = "../../modules/once"
-  cluster = local.cluster
-  release = helm_release.app
+  values = [yamlencode({
+    image = var.image
+    annotations = {
+      "alb.ingress.kubernetes.io/scheme"      = "internet-facing"
+      "alb.ingress.kubernetes.io/target-type" = "ip"
+    }
+  })]
 }
 
 # DNS, once the app is ready.
 
 module "ingress" {
-  source    = "../../modules/status"
-  cluster   = local.cluster
-  kind      = "Ingress"
-  namespace = "shop"
-  name      = "web"
-  address   = "aws"
-  after     = [helm_release.app, module.app_ready]
-  triggers  = local.annotations # They choose the load balancer.
+  source  = "../../modules/status"
+  cluster = local.cluster
+  release = module.app
+  kind    = "Ingress"
+  name    = "web"
+  address = "aws"
 }
 
 module "www" {

@@ -33,13 +33,12 @@ func main() {
 		},
 	})
 
-	// Deleting the controller's Namespace lasts until the load balancer is gone, so a destroy leaves none behind.
 	namespaces := kube.NewManifests(stack, "namespaces", &kube.ManifestsProps{Cluster: cluster, YAML: `
 {apiVersion: v1, kind: Namespace, metadata: {name: edge}}
 ---
 {apiVersion: v1, kind: Namespace, metadata: {name: shop}}`})
 
-	// The ingress controller.
+	// The ingress controller. Its destroy ends only when its load balancer is gone.
 	traefik := kube.NewRelease(stack, "traefik", &kube.ReleaseProps{
 		Cluster:    cluster,
 		Namespace:  "edge",

@@ -2,7 +2,7 @@ terraform {
   required_version = ">= 1.10"
   required_providers {
     google     = { source = "hashicorp/google", version = ">= 5.0" }
-    helm       = { source = "hashicorp/helm", version = ">= 3.0" }
+    helm       = { source = "hashicorp/helm", version = ">= 3.1" }
     kubernetes = { source = "hashicorp/kubernetes", version = ">= 2.30" }
   }
 }
@@ -49,31 +49,21 @@ provider "kubernetes" {
   }
 }
 
-# The ingress controller. Deleting its Namespace lasts until the load balancer is gone, so a destroy leaves none behind.
+# The ingress controller. Its destroy ends only when its load balancer is gone.
 
 resource "kubernetes_namespace_v1" "edge" {
   metadata { name = "edge" }
-  timeouts { delete = "10m" }
 }
 
-locals {
-  annotations = { "cloud.google.com/l4-rbs" = "enabled" }
-}
-
-resource "helm_release" "traefik" {
-  name       = "traefik"
-  namespace  = kubernetes_namespace_v1.edge.metadata[0].name
-  repository = var.chart_repository
-  chart      = "traefik"
-  version    = "41.3.0"
-  wait       = false
-  values     = [yamlencode({ service = { annotations = local.annotations } })]
-}
-
-module "traefik_ready" {
-  source  = "../../modules/once"
-  cluster = local.cluster
-  release = helm_release.traefik
+module "traefik" {
+  source        = "../../modules/release"
+  cluster       = local.cluster
+  name          = "traefik"
+  namespace     = kubernetes_namespace_v1.edge.metadata[0].name
+  repository    = var.chart_repository
+  chart         = "traefik"
+  chart_version = "41.3.0"
+  values        = [yamlencode({ service = { annotations = { "cloud.google.com/l4-rbs" = "enabled" } } })]
 }
 
 # The app.
@@ -82,32 +72,25 @@ resource "kubernetes_namespace_v1" "shop" {
   metadata { name = "shop" }
 }
 
-resource "helm_release" "app" {
-  name       = "web"
-  namespace  = kubernetes_namespace_v1.shop.metadata[0].name
-  chart      = "${path.module}/chart"
-  wait       = false
-  values     = [yamlencode({ image = var.image, host = "www.${var.zone}" })]
-  depends_on = [module.traefik_ready]
-}
-
-module "app_ready" {
-  source  = "../../modules/once"
-  cluster = local.cluster
-  release = helm_release.app
+module "app" {
+  source    = "../../modules/release"
+  cluster   = local.cluster
+  name      = "web"
+  namespace = kubernetes_namespace_v1.shop.metadata[0].name
+  chart     = "${path.module}/chart"
+  values    = [yamlencode({ image = var.image, host = "www.${var.zone}" })]
+  after     = module.traefik
 }
 
 # DNS, once the app is ready.
 
 module "balancer" {
-  source    = "../../modules/status"
-  cluster   = local.cluster
-  kind      = "Service"
-  namespace = "edge"
-  name      = "traefik"
-  address   = "ipv4"
-  after     = helm_release.traefik
-  triggers  = local.annotations # They choose the load balancer.
+  source  = "../../modules/status"
+  cluster = local.cluster
+  release = module.traefik
+  kind    = "Service"
+  name    = "traefik"
+  address = "ipv4"
 }
 
 resource "google_dns_record_set" "www" {
@@ -116,7 +99,7 @@ resource "google_dns_record_set" "www" {
   type         = "A"
   ttl          = 60
   rrdatas      = module.balancer.ipv4s
-  depends_on   = [module.app_ready]
+  depends_on   = [module.app]
 }
 
 # The firewall. A database with a public address sees a pod's traffic come from its Node's public IP.
