@@ -51,7 +51,7 @@ func (b *bench) measureLag() error {
 			return fmt.Errorf("%s: %w", a.name, err)
 		}
 	}
-	b.compare("Lag, module", lag[statusModule.name], "kubectl", lag[kubectlScript.name], 2.5)
+	b.compare("Lag, module", lag[statusModule.name], "kubectl", lag[kubectlScript.name], 1)
 	const bare = "Lag, bare data source"
 	b.compare(bare, lag[bareDataSource.name], "kubectl", lag[kubectlScript.name], 4)
 	b.compare(bare, lag[bareDataSource.name], "wait {}", lag[waitBlock.name], 25)

@@ -56,12 +56,12 @@ type part struct {
 	measure func(*bench) error
 }
 
-// The last three leave the server slower for all the others.
+// The last four leave the server slower for all the others.
 var parts = []part{
-	{"lag", (*bench).measureLag}, {"process", (*bench).measureProcess}, {"memory", (*bench).measureMemory},
+	{"lag", (*bench).measureLag}, {"destroy", (*bench).measureDestroyLag}, {"process", (*bench).measureProcess}, {"memory", (*bench).measureMemory},
 	{"rollout", (*bench).measureRollout}, {"plan", (*bench).measureSteadyPlan}, {"release", (*bench).measureRelease},
 	{"manifests", (*bench).measureManifests}, {"large-release", (*bench).measureLargeRelease}, {"modules", (*bench).measureModules},
-	{"growth", (*bench).measureGrowth}, {"nodes", (*bench).measureNodes}, {"crd", (*bench).measureLateCRD},
+	{"namespaces", (*bench).measureManyNamespaces}, {"growth", (*bench).measureGrowth}, {"nodes", (*bench).measureNodes}, {"crd", (*bench).measureLateCRD},
 }
 
 func run(ctx context.Context, chosen []string) (err error) {

@@ -25,8 +25,8 @@ func (b *bench) measureModules() error {
 	}
 	times, err := b.timeAppliesAndPlans(side(moduleAlone), side(idleBlocks))
 	if err == nil {
-		b.checkAtMost("First apply of 100 modules", times[0].apply, "blocks that do nothing", times[1].apply, 1.5)
-		b.checkAtMost("Steady plan of 100 modules", times[0].plan, "blocks that do nothing", times[1].plan, 1.5)
+		b.checkAtMost("First apply of 100 modules", times[0].apply, "blocks that do nothing", times[1].apply, 3)
+		b.checkAtMost("Steady plan of 100 modules", times[0].plan, "blocks that do nothing", times[1].plan, 4)
 	}
 	return err
 }

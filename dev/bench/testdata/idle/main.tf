@@ -1,4 +1,4 @@
-# The five blocks of the status module, in the same order, with nothing to do.
+# Five blocks in a row, the least that a wait could have, with nothing to do.
 
 data "external" "peek" {
   program = ["echo", "{}"]
