@@ -59,7 +59,12 @@ func useApp(t *testing.T, p *labtest.Project, app, stackName string) {
 	t.Helper()
 	out := t.TempDir()
 	withEnv(p, "CDKTF_OUTDIR="+out).Run(app)
-	folder := filepath.Join(out, "stacks", stackName)
+	useFolder(t, p, filepath.Join(out, "stacks", stackName))
+}
+
+// useFolder copies what a synth has written for a stack.
+func useFolder(t *testing.T, p *labtest.Project, folder string) {
+	t.Helper()
 	stack, err := os.ReadFile(filepath.Join(folder, "cdk.tf.json"))
 	labtest.Must(t, err)
 	useStack(t, p, string(stack))
@@ -77,7 +82,7 @@ func TestExamples(t *testing.T) {
 	configurations, err := filepath.Glob(filepath.Join(lab.Root(), "examples", "*", "main.*"))
 	labtest.Must(t, err)
 	configurations = slices.DeleteFunc(configurations, func(path string) bool { return platforms[filepath.Base(filepath.Dir(path))] != nil })
-	labtest.Equal(t, "examples in Go and in HCL", len(configurations), 2*len(examples)-3)
+	labtest.Equal(t, "examples in Go and in HCL", len(configurations), 2*len(examples)-2)
 	for _, path := range configurations {
 		folder := filepath.Base(filepath.Dir(path))
 		t.Run(folder+"/"+filepath.Base(path), func(t *testing.T) {

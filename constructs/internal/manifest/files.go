@@ -1,13 +1,12 @@
 package manifest
 
 import (
-	"cmp"
 	"encoding/json"
 	"errors"
 	"fmt"
+	"io"
 	"os"
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strings"
 
@@ -88,9 +87,6 @@ func allInFile(path string) ([]Found, error) {
 	return AllInText("Files: "+path, string(content))
 }
 
-// kindLine is in a document twice only if the --- between two objects is missing. YAML would keep the last of them.
-var kindLine = regexp.MustCompile(`(?m)^kind:`)
-
 // AllInText reads every document, and every item of a list. Each Where and each error starts with source.
 func AllInText(source, text string) ([]Found, error) {
 	text, err := plainText(text)
@@ -103,13 +99,13 @@ func AllInText(source, text string) ([]Found, error) {
 	}
 	var all []Found
 	var problems []error
-	for _, document := range documents {
+	for i, document := range documents {
 		where := source
-		if len(documents) > 1 && strings.Contains(text, "---") {
-			where = fmt.Sprintf("%s, line %d", source, document.line)
+		if len(documents) > 1 {
+			where = fmt.Sprintf("%s, document %d", source, i+1)
 		}
 		found, err := flatten(where, document.value)
-		if len(kindLine.FindAllString(document.text, 2)) > 1 {
+		if document.hasTwoKinds {
 			found, err = nil, fmt.Errorf("%s: has kind twice; put a line of --- between two objects", where)
 		}
 		all, problems = append(all, found...), append(problems, err)
@@ -134,15 +130,16 @@ func dedentIfEven(text string) string {
 func separateJSON(text string) string {
 	var values []string
 	decoder := json.NewDecoder(strings.NewReader(text))
-	for decoder.UseNumber(); decoder.More(); {
+	for decoder.UseNumber(); ; {
 		var value any
-		if decoder.Decode(&value) != nil {
+		if err := decoder.Decode(&value); errors.Is(err, io.EOF) {
+			return strings.Join(values, "\n---\n")
+		} else if err != nil {
 			return text
 		}
 		encoded, _ := json.Marshal(value)
 		values = append(values, string(encoded))
 	}
-	return cmp.Or(strings.Join(values, "\n---\n"), text)
 }
 
 func flatten(where string, value any) ([]Found, error) {

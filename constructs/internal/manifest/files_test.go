@@ -44,11 +44,19 @@ func TestAMistakeInATextSaysWhereItIs(t *testing.T) {
 	for text, want := range map[string]string{
 		named("a") + named("b"):                                              "YAML: has kind twice",
 		named("a") + "---\n" + named("[b"):                                   "YAML: cannot be read: line 9",
-		named("a") + "---\nreplicas: 3\n":                                    "YAML, line 6: needs a string at apiVersion and kind and metadata.name",
+		named("a") + "---\nreplicas: 3\n":                                    "YAML, document 2: needs a string at apiVersion and kind and metadata.name",
 		"{apiVersion: v1, kind: List, items: [a]}":                           "YAML, item 1: is not an object",
 		"{apiVersion: kustomize.config.k8s.io/v1beta1, kind: Kustomization}": "is for kustomize",
 	} {
 		labtest.Contains(t, names(AllInText("YAML", text)), want)
+	}
+}
+
+func TestNoObjectOfATextIsDropped(t *testing.T) {
+	for _, object := range []string{`{"apiVersion": "v1", "kind": "ConfigMap", "metadata": {"name": "a"}}`, "{apiVersion: v1, kind: ConfigMap, metadata: {name: a}}"} {
+		for _, between := range []string{"\n# and\n", ",\n", "}\n---\n", "]\n", " x "} {
+			labtest.Contains(t, names(AllInText("YAML", object+between+object)), "YAML: cannot be read")
+		}
 	}
 }
 

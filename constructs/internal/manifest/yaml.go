@@ -1,16 +1,16 @@
 package manifest
 
 import (
-	"bufio"
 	"errors"
 	"fmt"
 	"io"
 	"regexp"
+	"slices"
 	"strings"
 
+	goyaml "go.yaml.in/yaml/v2"
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
-	kubeyaml "k8s.io/apimachinery/pkg/util/yaml"
 	"sigs.k8s.io/yaml"
 
 	"github.com/kubestatus/kubestatus/constructs/internal/tf"
@@ -61,41 +61,46 @@ func LooksLikePath(text string) bool {
 
 // document is one that holds more than comments.
 type document struct {
-	// line is where it starts, from 1.
-	line  int
-	text  string
 	value any
+	// hasTwoKinds means that the --- between two objects is missing. YAML would keep the last of them.
+	hasTwoKinds bool
 }
 
-// documentEnd is a marker that Kubernetes' reader does not split at, and after which the YAML parser reads nothing.
+// UnmarshalYAML implements goyaml.Unmarshaler.
+func (d *document) UnmarshalYAML(decode func(any) error) error {
+	var members goyaml.MapSlice
+	_ = decode(&members)
+	d.hasTwoKinds = len(slices.DeleteFunc(members, func(member goyaml.MapItem) bool { return member.Key != "kind" })) > 1
+	return decode(&d.value)
+}
+
+// documentEnd is a marker after which the parser would want a --- as well.
 var documentEnd = regexp.MustCompile(`(?m)^\.\.\.[ \t]*(#.*)?$`)
 
 func readDocuments(text string) ([]document, error) {
 	text, tokens := hideTokens(documentEnd.ReplaceAllString(text, "---"))
 	var documents []document
-	for reader, offset := kubeyaml.NewYAMLReader(bufio.NewReader(strings.NewReader(text))), 0; ; {
-		source, err := reader.Read()
+	for decoder := goyaml.NewDecoder(strings.NewReader(text)); ; {
+		var each document
+		err := decoder.Decode(&each)
 		if errors.Is(err, io.EOF) {
 			return documents, nil
 		}
-		if err != nil {
-			return nil, fmt.Errorf("cannot be read: %w", err)
+		// Kubernetes' own conversion takes only text.
+		var encoded []byte
+		if err == nil {
+			encoded, err = goyaml.Marshal(each.value)
 		}
-		own := strings.TrimSuffix(string(source), "\n")
-		offset += max(0, strings.Index(text[offset:], own))
-		linesBefore := strings.Count(text[:offset], "\n")
-		offset = min(offset+len(own), len(text))
-		// With those lines in front, the parser's errors count from the top of the text.
-		encoded, err := yaml.YAMLToJSON(append([]byte(strings.Repeat("\n", linesBefore)), source...))
+		if err == nil {
+			encoded, err = yaml.YAMLToJSON(encoded)
+		}
 		if err != nil {
 			return nil, fmt.Errorf("cannot be read: %s", strings.TrimPrefix(err.Error(), "yaml: "))
 		}
-		value, err := decode([]byte(tokens.Replace(string(encoded))))
-		if err != nil {
+		if each.value, err = decode([]byte(tokens.Replace(string(encoded)))); err != nil {
 			return nil, err
-		}
-		if value != nil {
-			documents = append(documents, document{linesBefore + 1, own, value})
+		} else if each.value != nil {
+			documents = append(documents, each)
 		}
 	}
 }
