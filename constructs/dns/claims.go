@@ -48,6 +48,19 @@ func claims(r *Record, written block.Written, traits Traits, n name, c content) 
 	return all
 }
 
+// identity has no zone in its parts, as that is often a token. A and CNAME are one, since a record may follow its target.
+func identity(r *Record, written block.Written, traits Traits, c content) block.Identity {
+	served := possibleTypes(written, c.recordType)[0]
+	if served == A || served == CNAME {
+		served = ""
+	}
+	place := written.Provider()
+	for _, attribute := range traits.Key {
+		place += " " + written.Spelling(attribute)
+	}
+	return block.Identity{Parts: []string{"record", block.Spelling(r, r.fqdn), string(served), written.Spelling("set_identifier")}, Place: place}
+}
+
 func possibleTypes(written block.Written, recordType Type) []Type {
 	switch given := written.Spelling("type"); {
 	case given != "" && !strings.Contains(given, "${"):

@@ -53,6 +53,21 @@ func numbered(name string, index int) string {
 	return fmt.Sprintf("%s-%d", name, index+1)
 }
 
+// identity is the name that its user gave the rule, or else the ports that it opens. A group with no such name has none,
+// since an edit of its port must not replace it.
+func (r Rule) identity(written block.Written, limits Limits) block.Identity {
+	if name := written.Spelling("name"); name != "" && !strings.Contains(name, r.Name) {
+		return block.Identity{Parts: []string{"rule", name}}
+	} else if limits.OneResource {
+		return block.Identity{}
+	}
+	parts := []string{"rule", numbered(strings.ToLower(string(r.Family)), r.Index)}
+	for _, attribute := range []string{"ip_protocol", "protocol", "from_port", "to_port", "destination_port_range", "allow"} {
+		parts = append(parts, written.Spelling(attribute))
+	}
+	return block.Identity{Parts: parts, FromPath: "name"}
+}
+
 func (r Rule) onlyCIDR() *string {
 	return cdktf.Token_AsString(cdktf.Fn_Element(r.CIDRs, new(0.0)), nil)
 }

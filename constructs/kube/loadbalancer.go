@@ -45,7 +45,7 @@ type LoadBalancerProps struct {
 	// Adopt takes over the object if it exists, and implies Force. A destroy then deletes it like any other; to keep it,
 	// see ObjectOptions.Forget.
 	Adopt bool
-	// MovedFrom is this construct's earlier id, or its earlier path below the stack.
+	// MovedFrom is this construct's earlier id or path. It is needed only where a name or a namespace is a token.
 	MovedFrom string
 	Wait      Wait
 	DependsOn []cdktf.ITerraformDependable

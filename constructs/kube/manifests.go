@@ -40,7 +40,7 @@ type ManifestsProps struct {
 	// Adopt takes over the objects that exist, and implies Force. A destroy then deletes them like the rest; to keep one,
 	// see ObjectOptions.Forget.
 	Adopt bool
-	// MovedFrom is this construct's earlier id, or its earlier path below the stack.
+	// MovedFrom is this construct's earlier id or path. It is needed only where a name or a namespace is a token.
 	MovedFrom string
 	DependsOn []cdktf.ITerraformDependable
 }
@@ -60,7 +60,7 @@ type Manifests struct {
 }
 
 // NewManifests creates every object in the files and the text. Each has an address in Terraform that depends on its
-// kind, namespace and name alone, so moving it to another file or place changes no plan.
+// kind, namespace and name alone, so moving it to another file or construct changes no plan.
 func NewManifests(scope constructs.Construct, id string, props *ManifestsProps) *Manifests {
 	m := &Manifests{props: check.OrZero(props), objects: map[string]*Manifest{}}
 	synth.Attach(m, scope, id)
@@ -79,7 +79,7 @@ func NewManifests(scope constructs.Construct, id string, props *ManifestsProps) 
 		case options[i].Skip || !origins.add(m, id, each):
 			continue
 		case options[i].Forget:
-			block.Forget(m, manifestType, id, synth.MainID)
+			m.forget(id, each.Object)
 		case !checkFound(m, each):
 			m.incomplete = true
 		default:
@@ -99,6 +99,12 @@ func NewManifests(scope constructs.Construct, id string, props *ManifestsProps) 
 	m.done = block.NewData(m, "done", block.Props{})
 	synth.Write(m, m.write)
 	return m
+}
+
+func (m *Manifests) forget(id string, object manifest.Object) {
+	spelled := func(path ...string) string { return block.Spelling(m, object.Text(path...)) }
+	block.Forget(m, manifestType, id, synth.MainID)
+	block.ForgetIdentity(m, manifestType, m.props.Cluster.objectIdentity(spelled("apiVersion"), spelled("kind"), spelled("metadata", "namespace"), spelled("metadata", "name")))
 }
 
 // readObjects returns the objects of some files and of a text, each in its namespace.

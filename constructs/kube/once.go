@@ -65,6 +65,9 @@ func addOnce(owner constructs.Construct, id string, p OnceProps, unhashed map[st
 		synth.Refuse(owner, "Wait.NoProvisioner", "a wait that happens once needs a provisioner; use NewStatus")
 	}
 	cluster, given := clusterOf(owner, p.Cluster), block.NewLocal(owner, id+"-given", map[string]any{"query": q.values, "triggers": triggersOf(owner, p.Wait)}).Ref
+	if id == synth.MainID {
+		cluster.identifyWait(owner, "once", q)
+	}
 	more := map[string]any{protocol.KeyMoveTimeout: p.Wait.moveTimeout()}
 	maps.Copy(more, unhashed)
 	rest := block.NewLocal(owner, id+"-unhashed", more).Ref

@@ -52,7 +52,7 @@ type ReleaseProps struct {
 	Options map[string]ObjectOptions
 	// Adopt takes over the release or the objects, if they exist. A destroy then deletes them like the rest, unless they have Forget.
 	Adopt bool
-	// MovedFrom is this construct's earlier id, or its earlier path below the stack. Set Name to keep the release's.
+	// MovedFrom is this construct's earlier id or path. It is needed only where a name or a namespace is a token.
 	MovedFrom string
 	DependsOn []cdktf.ITerraformDependable
 }
@@ -116,6 +116,10 @@ func NewRelease(scope constructs.Construct, id string, props *ReleaseProps) *Rel
 		})
 	}
 	block.MoveFrom(r, p.MovedFrom)
+	block.Identify(r, func(out *synth.Output) block.Identity {
+		written := block.WrittenOf(out, r.resource)
+		return p.Cluster.identity("release", cmp.Or(written.Spelling("namespace"), block.Spelling(r, p.Namespace)), cmp.Or(written.Spelling("name"), block.Spelling(r, p.Name)))
+	})
 	return r
 }
 

@@ -61,6 +61,9 @@ func newManagedObject(owner constructs.Construct, object manifest.Object, props 
 	}
 	block.MoveFrom(owner, props.MovedFrom)
 	block.AddClaims(owner, o.resource, o.claims)
+	block.Identify(owner, func(*synth.Output) block.Identity {
+		return o.cluster.objectIdentity(o.spelling(protocol.KeyAPIVersion), o.spelling(protocol.KeyKind), o.spelling(protocol.KeyNamespace), o.spelling(protocol.KeyName))
+	})
 	return o
 }
 

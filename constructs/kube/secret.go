@@ -37,7 +37,7 @@ type SecretProps struct {
 	// Adopt takes over the object if it exists. A destroy then deletes it like any other.
 	// Only a Manifests can Forget one.
 	Adopt bool
-	// MovedFrom is this construct's earlier id, or its earlier path below the stack.
+	// MovedFrom is this construct's earlier id or path. It is needed only where a name or a namespace is a token.
 	MovedFrom string
 	DependsOn []cdktf.ITerraformDependable
 }
@@ -83,6 +83,10 @@ func NewSecret(scope constructs.Construct, id string, props *SecretProps) *Secre
 		}
 	})
 	block.MoveFrom(s, p.MovedFrom)
+	block.Identify(s, func(out *synth.Output) block.Identity {
+		written := block.WrittenOf(out, s.resource)
+		return cluster.objectIdentity("v1", "Secret", written.Spelling("metadata", "namespace"), written.Spelling("metadata", "name"))
+	})
 	block.AddClaims(s, s.resource, func(written block.Written) []synth.Claim {
 		return claimObject(s.object, written.Provider(), "", "Secret", written.Spelling("metadata", "namespace"), written.Spelling("metadata", "name"))
 	})

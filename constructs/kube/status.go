@@ -66,6 +66,7 @@ func NewStatus(scope constructs.Construct, id string, props *StatusProps) *Statu
 	warnOfBareNumbers(s, p.Wait)
 	s.record(p)
 	s.declareModule()
+	s.cluster.identifyWait(s, "status", s.given)
 	return s
 }
 

@@ -148,7 +148,7 @@ func TestUpgradeOfAReadyAppRestartsNothing(t *testing.T) {
 	changes := p.ApplyChanges().OfUser()
 	labtest.Equal(t, "the number of changes", len(changes), 7)
 	for address, action := range changes {
-		if want := map[bool]string{true: "create", false: "update"}[strings.Contains(address, "_Job_") && strings.Contains(address, "_version_")]; action != want {
+		if want := map[bool]string{true: "create", false: "update"}[strings.HasPrefix(address, "terraform_data.")]; action != want {
 			t.Errorf("the upgrade plans to %s %s", action, address)
 		}
 	}

@@ -6,6 +6,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/aws/constructs-go/constructs/v10"
 	"github.com/hashicorp/terraform-cdk-go/cdktf"
 
 	"github.com/kubestatus/kubestatus/constructs/dns"
@@ -20,13 +21,21 @@ func TestRenamedConstructsKeepTheirServiceAndRecord(t *testing.T) {
 	p := labtest.NewProject(t)
 	p.Balance(late(firstIP))
 	useIDs := func(balancerID, recordID string, moved bool) {
-		synth(t, p, func(stack cdktf.TerraformStack, cluster *kube.Cluster) {
+		build := func(stack cdktf.TerraformStack, cluster *kube.Cluster) {
 			addEmptyBlock(stack, "provider.dns.update")
 			lb := kube.NewLoadBalancer(stack, balancerID, &kube.LoadBalancerProps{Cluster: cluster, Name: "web", Namespace: p.Name, Ports: []kube.Port{{Port: 443}}, MovedFrom: "lb"})
 			record := dns.NewRecord(stack, recordID, &dns.RecordProps{Zone: dns.RFC2136{Zone: zoneOf(p)}, Name: "www", Target: lb})
 			if moved {
 				record.Resource().MoveFromId(new(oldRecord))
 			}
+		}
+		if balancerID == "lb" {
+			// This has the addresses of the paths, as an earlier release's state does.
+			synth(t, p, build)
+			return
+		}
+		synthAsApp(t, p, func(stack cdktf.TerraformStack, newCluster func(constructs.Construct, string) *kube.Cluster) {
+			build(stack, newCluster(stack, "cluster"))
 		})
 	}
 	useIDs("lb", "www", false)
@@ -35,8 +44,8 @@ func TestRenamedConstructsKeepTheirServiceAndRecord(t *testing.T) {
 
 	useIDs("frontend", "site", true)
 	changes := p.ApplyChanges()
-	labtest.Equal(t, "the Service", changes["kubernetes_manifest.frontend"], "move")
-	labtest.Equal(t, "the record", changes["dns_a_record_set.site"], "move")
+	labtest.Equal(t, "the Service", changes["kubernetes_manifest.Service_"+p.Name+"_web"], "move")
+	labtest.Equal(t, "the actions", slices.Compact(slices.Collect(maps.Values(changes))), []string{"move"})
 	labtest.Equal(t, "the answer", lookUp(t, p, "A"), []string{firstIP})
 	useIDs("frontend", "site", false)
 	p.MustBeSettled()

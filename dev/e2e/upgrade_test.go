@@ -123,7 +123,7 @@ func TestUpgradeOfTheRest(t *testing.T) {
 		p.Init()
 		for address, action := range p.ApplyChanges().OfUser() {
 			// A Release gets its safe settings by one Helm upgrade, which is then waited for.
-			if pair.form == "module" || !regexp.MustCompile(`^(update helm_release\.|create module\.\w+_(claim|gone)_|\w+ terraform_data\.\w+_ready)`).MatchString(action+" "+address) {
+			if pair.form == "module" || !regexp.MustCompile(`^(update helm_release\.|create module\.\S+_(claim|gone)\.|\w+ terraform_data\.\S+_ready)`).MatchString(action+" "+address) {
 				t.Errorf("the upgrade plans to %s %s", action, address)
 			}
 		}

@@ -45,6 +45,9 @@ type notes struct {
 	locals  map[string]any
 	// earlierPaths maps the path of a construct that has been moved to those that it may have had.
 	earlierPaths map[string][]string
+	// identities is keyed by the path below the stack. forgotten has the addresses that they would give to what Forget drops.
+	identities map[string]Identity
+	forgotten  []tf.Expr
 	providers
 }
 

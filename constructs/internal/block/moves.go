@@ -55,9 +55,18 @@ func Forget(owner constructs.Construct, resourceType string, ids ...string) {
 	}
 	synth.Write(owner, func(out *synth.Output) {
 		for _, address := range append(n.earlierAddresses(ownPath, path, resourceType), n.addressAt(path, resourceType)) {
-			synth.Append(out.Config, "removed", map[string]any{"from": string(address), "lifecycle": map[string]any{"destroy": false}})
+			addRemoved(out.Config, address)
 		}
 	})
+}
+
+// ForgetIdentity is Forget for the resource that a construct with that identity would have.
+func ForgetIdentity(scope constructs.Construct, resourceType string, identity Identity) {
+	n := notesOf(scope)
+	n.rewriteAtSynth()
+	if short, long := identity.addresses(resourceType, ""); short != "" {
+		n.forgotten = append(n.forgotten, short, long)
+	}
 }
 
 func pathBelowStack(construct constructs.Construct) string {

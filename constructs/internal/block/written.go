@@ -30,6 +30,11 @@ func AddClaims(owner constructs.Construct, resource cdktf.TerraformResource, cla
 	})
 }
 
+// WrittenOf returns a resource as this step will write it.
+func WrittenOf(out *synth.Output, resource cdktf.TerraformResource) Written {
+	return Written{resource, Of(resource).body(out)}
+}
+
 // Provider returns the resource's aliased provider, or "" for the stack's own.
 func (w Written) Provider() string {
 	if provider := w.Spelling("provider"); strings.Contains(provider, ".") {

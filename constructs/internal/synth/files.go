@@ -1,7 +1,10 @@
 package synth
 
 import (
+	"bytes"
 	"embed"
+	"encoding/json"
+	"errors"
 	"fmt"
 	"io/fs"
 	"os"
@@ -18,6 +21,28 @@ func (s *Stack) AddFile(name string, write func(path string) error) {
 		s.SetSynthesizer(&synthesizer{s.Synthesizer(), s})
 	}
 	s.files[name] = write
+}
+
+// Rewrite has edit change the configuration that CDKTF has written, at each real synth.
+func (s *Stack) Rewrite(edit func(config map[string]any)) {
+	s.AddFile("cdk.tf.json", func(path string) error {
+		text, err := os.ReadFile(path)
+		if err != nil {
+			return fmt.Errorf("the constructs need a synth to JSON, not to HCL: %w", err)
+		}
+		var config map[string]any
+		decoder := json.NewDecoder(bytes.NewReader(text))
+		decoder.UseNumber()
+		if err := decoder.Decode(&config); err != nil {
+			return err
+		}
+		edit(config)
+		var edited bytes.Buffer
+		encoder := json.NewEncoder(&edited)
+		encoder.SetIndent("", "  ")
+		encoder.SetEscapeHTML(false)
+		return errors.Join(encoder.Encode(config), os.WriteFile(path, edited.Bytes(), 0o644))
+	})
 }
 
 // AddFolder is AddFile for each file in a folder that is embedded.

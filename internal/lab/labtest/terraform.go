@@ -168,12 +168,12 @@ func (p *Project) Destroy() { p.t.Helper(); p.Terraform("destroy", "-auto-approv
 type Changes map[string]string
 
 // waitsOwn matches a block of a wait, in the module and in the constructs.
-var waitsOwn = regexp.MustCompile(`module\.(wait|\S*_wait_\w+)\.terraform_data\.|terraform_data\.(first|inputs|\S*_wait-(first|inputs)_\w+)$`)
+var waitsOwn = regexp.MustCompile(`module\.(wait|\S*_wait(_\w+)?)\.terraform_data\.|terraform_data\.(first|inputs|\S*_wait-(first|inputs)_\w+)$`)
 
-// OfUser leaves out the changes to the waits' own blocks.
+// OfUser leaves out the changes to the waits' own blocks, and what only gets a new address.
 func (c Changes) OfUser() Changes {
 	own := maps.Clone(c)
-	maps.DeleteFunc(own, func(address, _ string) bool { return waitsOwn.MatchString(address) })
+	maps.DeleteFunc(own, func(address, action string) bool { return waitsOwn.MatchString(address) || action == "move" })
 	return own
 }
 

@@ -1,0 +1,148 @@
+package e2e
+
+import (
+	"fmt"
+	"math/rand/v2"
+	"path/filepath"
+	"regexp"
+	"strings"
+	"testing"
+
+	"github.com/aws/constructs-go/constructs/v10"
+	"github.com/hashicorp/terraform-cdk-go/cdktf"
+
+	"github.com/kubestatus/kubestatus/constructs/dns"
+	"github.com/kubestatus/kubestatus/constructs/firewall"
+	"github.com/kubestatus/kubestatus/constructs/kube"
+	"github.com/kubestatus/kubestatus/internal/lab"
+	"github.com/kubestatus/kubestatus/internal/lab/cloud"
+	"github.com/kubestatus/kubestatus/internal/lab/labtest"
+)
+
+// synthAsApp is synth with the last step of a real one, which gives each block the address of what it stands for.
+func synthAsApp(t *testing.T, p *labtest.Project, build func(stack cdktf.TerraformStack, newCluster func(constructs.Construct, string) *kube.Cluster)) {
+	t.Helper()
+	program, out := labtest.Program(t), t.TempDir()
+	func() {
+		jsiiMutex.Lock()
+		defer jsiiMutex.Unlock()
+		app := cdktf.NewApp(&cdktf.AppConfig{Outdir: &out})
+		build(cdktf.NewTerraformStack(app, new("test")), func(scope constructs.Construct, id string) *kube.Cluster {
+			return kube.NewCluster(scope, id, &kube.ClusterProps{Program: program})
+		})
+		app.Synth()
+	}()
+	useFolder(t, p, filepath.Join(out, "stacks", "test"))
+}
+
+// arrange writes the same things in code that the seed arranges: their ids, parents, constructs and order.
+func arrange(t *testing.T, p *labtest.Project, seed uint64) {
+	random := rand.New(rand.NewPCG(seed, 0))
+	synthAsApp(t, p, func(stack cdktf.TerraformStack, newCluster func(constructs.Construct, string) *kube.Cluster) {
+		addEmptyBlock(stack, "provider.dns.update")
+		scopes, ids := []constructs.Construct{stack}, random.Perm(40)
+		id := func() string {
+			defer func() { ids = ids[1:] }()
+			return fmt.Sprint("id", ids[0])
+		}
+		scope := func() constructs.Construct { return scopes[random.IntN(len(scopes))] }
+		for range 3 {
+			scopes = append(scopes, constructs.NewConstruct(scope(), new(id())))
+		}
+		cluster := newCluster(scope(), id())
+		var balancer dns.Target
+		var from firewall.Source
+		var files [2][]string
+		inFiles := func(text string, orElse func()) func() {
+			return func() {
+				if i := random.IntN(3); i < len(files) {
+					files[i] = append(files[i], text)
+				} else {
+					orElse()
+				}
+			}
+		}
+		object := func(text string) func() {
+			return inFiles(text, func() {
+				kube.NewManifest(scope(), id(), &kube.ManifestProps{Cluster: cluster, Namespace: p.Name, YAML: text})
+			})
+		}
+		steps := []func(){
+			object("{apiVersion: v1, kind: ConfigMap, metadata: {name: a.b}, data: {a: b}}"),
+			object("{apiVersion: v1, kind: ConfigMap, metadata: {name: a-b}, data: {a: c}}"),
+			object("{apiVersion: example.com/v1, kind: Widget, metadata: {name: web}, spec: {size: 1}}"),
+			object("{apiVersion: batch/v1, kind: Job, metadata: {name: once}, spec: {template: {spec: {restartPolicy: Never, containers: [{name: a, image: a}]}}}}"),
+			func() {
+				lb := kube.NewLoadBalancer(scope(), id(), &kube.LoadBalancerProps{Cluster: cluster, Namespace: p.Name, Name: "web", Ports: []kube.Port{{Port: 443}}})
+				balancer, from = lb, lb
+			},
+			func() {
+				kube.NewRelease(scope(), id(), &kube.ReleaseProps{Cluster: cluster, Namespace: p.Name, Name: "db", Ready: true, YAML: "{apiVersion: v1, kind: ConfigMap, metadata: {name: db}}"})
+			},
+			func() {
+				kube.NewOnce(scope(), id(), &kube.OnceProps{Cluster: cluster, Kind: "Service", Namespace: p.Name, Name: "other"})
+			},
+		}
+		for _, i := range random.Perm(len(steps)) {
+			steps[i]()
+		}
+		for _, texts := range files {
+			if len(texts) > 0 {
+				kube.NewManifests(scope(), id(), &kube.ManifestsProps{Cluster: cluster, Namespace: p.Name, YAML: strings.Join(texts, "\n---\n")})
+			}
+		}
+		dns.NewRecord(scope(), id(), &dns.RecordProps{Zone: dns.RFC2136{Zone: zoneOf(p)}, Name: "www", Target: balancer})
+		firewall.NewAllow(scope(), id(), &firewall.AllowProps{On: firewall.GoogleFirewall{Network: "data", Port: 5432}, From: from})
+	})
+}
+
+func TestRearrangedCodePlansNoChange(t *testing.T) {
+	t.Parallel()
+	p := labtest.NewProject(t)
+	p.Env = append(p.Env, cloud.NewMock(t, p.Lab).Env()...)
+	p.Balance(lab.Outcome{Addresses: []string{firstIP}})
+	p.Service("other", firstIP)
+	arrange(t, p, 0)
+	p.InitAndKeepProviders()
+	p.Apply()
+	// An object outside a Manifests has a wait, and a Manifests has a block that only orders.
+	comesAndGoes := regexp.MustCompile(`^module\.(ConfigMap|Widget|Job|Secret)_|^terraform_data\.\w+_done_`)
+	for seed := range uint64(5) {
+		arrange(t, p, seed+1)
+		for address, action := range p.ApplyChanges() {
+			if !comesAndGoes.MatchString(address) {
+				t.Errorf("seed %d plans to %s %s", seed+1, action, address)
+			}
+		}
+	}
+}
+
+func TestObjectsKeepTheirUidsAsASecondClusterComesAndGoes(t *testing.T) {
+	t.Parallel()
+	p, second := labtest.NewProject(t), labtest.NewSpaceIn(t, labtest.NewLab(t))
+	settings := fmt.Sprintf("{apiVersion: v1, kind: ConfigMap, metadata: {name: %s}}", p.Name)
+	deploy := func(names ...string) {
+		synthAsApp(t, p, func(stack cdktf.TerraformStack, newCluster func(constructs.Construct, string) *kube.Cluster) {
+			clusters := map[string]*kube.Cluster{"east": newCluster(stack, "east"), "west": kube.NewCluster(stack, "west", &kube.ClusterProps{
+				Program: "kubestatus", Host: second.Lab.URL, Insecure: true, Token: lab.Subject,
+			})}
+			for i, name := range names {
+				kube.NewManifests(stack, fmt.Sprint("app", i), &kube.ManifestsProps{Cluster: clusters[name], YAML: settings})
+			}
+		})
+		p.Init()
+		p.Apply()
+	}
+	uidIn := func(l *lab.Lab) string {
+		object, _ := l.Call("GET", settingsKind.Collection("default")+"/"+p.Name, nil)
+		return object.Get("metadata.uid").Str
+	}
+	deploy("east")
+	east := uidIn(p.Lab)
+	deploy("east", "west")
+	west := uidIn(second.Lab)
+	deploy("west", "east")
+	labtest.Equal(t, "after a reordering", []string{uidIn(p.Lab), uidIn(second.Lab)}, []string{east, west})
+	deploy("west")
+	labtest.Equal(t, "after the first has gone", []string{uidIn(p.Lab), uidIn(second.Lab)}, []string{"", west})
+}
