@@ -80,6 +80,23 @@ func followingContent(scope constructs.Construct, target eitherTarget, n name, t
 	return c
 }
 
+// guardType refuses a new type until its value is known, since Terraform deletes the old record before any wait starts.
+func guardType(scope constructs.Construct, c *content) {
+	served := c.recordType.served()
+	if served == AAAA || served == TXT {
+		// Each of these is another record than an A record of that name.
+		return
+	} else if c.lateType != "" {
+		served = "following"
+	}
+	exists := block.NewData(scope, "exists", block.Props{Unordered: true})
+	same := block.NewData(scope, "served-type", block.Props{Unordered: true, Attributes: map[string]any{"triggers_replace": string(served)}})
+	if c.lateType == "" {
+		c.require(tf.Exprf("!%s || %s || %s", tf.IsKnown(exists.Address()+".id"), tf.IsKnown(same.Address()+".id"), tf.IsKnown("jsonencode("+c.values.Ref+")")),
+			"its Type has changed, and the old record would be deleted before the new value is known. Deploy the edit of the target first, with the old Type.")
+	}
+}
+
 // refuseLiterals returns an error for each literal of the target that is not valid.
 func refuseLiterals(target Target, valid func(string) bool, problem string) error {
 	var problems []error

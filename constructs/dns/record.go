@@ -100,6 +100,9 @@ func NewRecord(scope constructs.Construct, id string, props *RecordProps) *Recor
 		block.KeepFirst(r, r.resource, traits.FixedType, content.lateType,
 			"the target now needs a CNAME instead of an A record, or the reverse; set Type to make the change.")
 	}
+	if !traits.FollowsTarget || traits.FixedType != "" {
+		guardType(r, &content)
+	}
 	block.AddPreconditions(r, r.resource, append(name.preconditions, content.preconditions...))
 	block.AddClaims(r, r.resource, func(written block.Written) []synth.Claim { return claims(r, written, traits, name, content) })
 	block.Identify(r, func(out *synth.Output) block.Identity {

@@ -61,7 +61,8 @@ func NewManifest(scope constructs.Construct, id string, props *ManifestProps) *M
 	return m
 }
 
-// Resource returns the kubernetes_manifest, for overrides, imports and moves.
+// Resource returns the kubernetes_manifest, for overrides, imports and moves. A Secret is a kubernetes_secret_v1, which
+// takes the same overrides of its manifest.
 func (m *Manifest) Resource() cdktf.TerraformResource { return m.managed.resource }
 
 // Kind returns the object's kind, such as "Service".

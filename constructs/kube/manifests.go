@@ -104,7 +104,10 @@ func NewManifests(scope constructs.Construct, id string, props *ManifestsProps) 
 func (m *Manifests) forget(id string, object manifest.Object) {
 	spelled := func(path ...string) string { return block.Spelling(m, object.Text(path...)) }
 	block.Forget(m, manifestType, id, synth.MainID)
-	block.ForgetIdentity(m, manifestType, m.props.Cluster.objectIdentity(spelled("apiVersion"), spelled("kind"), spelled("metadata", "namespace"), spelled("metadata", "name")))
+	if object.Is("", "Secret") {
+		block.Forget(m, secretType, id, synth.MainID)
+	}
+	block.ForgetIdentity(m, resourceTypeOf(object), m.props.Cluster.objectIdentity(spelled("apiVersion"), spelled("kind"), spelled("metadata", "namespace"), spelled("metadata", "name")))
 }
 
 // readObjects returns the objects of some files and of a text, each in its namespace.

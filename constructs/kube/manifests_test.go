@@ -147,7 +147,7 @@ func TestOptionsAndMoves(t *testing.T) {
 
 	output := build(top, "shop", kube.ManifestsProps{Options: map[string]kube.ObjectOptions{"widget": {NoWait: true}, "Widget/default/a": {SeeDrift: true}}})
 	labtest.Equal(t, "the Service's wait", output.Get("module.@keys.#").Int(), 1)
-	labtest.Equal(t, "a Widget's attributes", labtest.Strings(output.Get("resource.kubernetes_manifest.*Widget*.@keys")), []string{"depends_on", "manifest", "provider"})
+	labtest.Equal(t, "a Widget's attributes", labtest.Strings(output.Get("resource.kubernetes_manifest.*Widget*.@keys")), []string{"depends_on", "lifecycle", "manifest", "provider"})
 }
 
 func TestMistakesInOptionsAndSecrets(t *testing.T) {
@@ -163,7 +163,7 @@ func TestMistakesInOptionsAndSecrets(t *testing.T) {
 	labtest.Lacks(t, problems, "made-up")
 }
 
-func TestSynthWarnsOfADroppedTTLAndAPrintedSecret(t *testing.T) {
+func TestSynthWarnsOfADroppedTTL(t *testing.T) {
 	stack := synthtest.NewStack()
 	password := cdktf.NewTerraformVariable(stack, new("password"), &cdktf.TerraformVariableConfig{}).StringValue()
 	kube.NewManifests(stack, "app", &kube.ManifestsProps{Cluster: kube.NewCluster(stack, "cluster", nil), YAML: `
@@ -174,6 +174,5 @@ func TestSynthWarnsOfADroppedTTLAndAPrintedSecret(t *testing.T) {
 {apiVersion: v1, kind: Secret, metadata: {name: token}, stringData: {a: ` + *password + `}}`})
 	labtest.Equal(t, "warnings", synthtest.Warnings(stack), []string{
 		"spec.ttlSecondsAfterFinished: is dropped, since every apply would run a Job again once it has been cleaned up",
-		"Secret default/token: a plan that changes it prints its old values, even sensitive ones; create it with kube.NewSecret",
 	})
 }

@@ -1,7 +1,7 @@
 package kube
 
 import (
-	"encoding/json"
+	"cmp"
 	"slices"
 	"strings"
 
@@ -20,7 +20,7 @@ const manifestType = "kubernetes_manifest"
 // providersComputedFields is the default of computed_fields, which setting that replaces.
 var providersComputedFields = []string{"metadata.annotations", "metadata.labels"}
 
-// managedObject is a kubernetes_manifest of ours.
+// managedObject is a kubernetes_manifest of ours, or for a Secret a kubernetes_secret_v1.
 type managedObject struct {
 	resource *block.Editable
 	// object is the manifest before the user's overrides of the resource.
@@ -40,11 +40,17 @@ func newManagedObject(owner constructs.Construct, object manifest.Object, props 
 	if props.Force || props.Adopt {
 		attributes["field_manager.force_conflicts"] = true
 	}
+	kept := []string{"manifest", "computed_fields"}
+	if object.Is("", "Secret") {
+		kept = append(kept, "field_manager", "wait")
+	}
 	o.resource = block.NewEditable(owner, synth.MainID, block.Props{
-		Type: manifestType, Provider: o.cluster.provider, DependsOn: props.DependsOn, Attributes: attributes,
-	}, "manifest", "computed_fields")
+		Type: resourceTypeOf(object), Provider: o.cluster.provider, DependsOn: props.DependsOn, Attributes: attributes,
+	}, kept...)
 	o.cluster.hasManifests = true
-	if props.Adopt {
+	if object.Is("", "Secret") {
+		o.cluster.takeOverSecret(owner, o.resource.Block, props.Adopt, func(*synth.Output) any { return o.resource.Given("manifest", "metadata") })
+	} else if props.Adopt {
 		o.existing = block.NewDataSource(owner, "existing", block.Props{Type: "kubernetes_resources", Provider: o.cluster.provider, Unordered: true})
 	}
 	if object.IsJob() {
@@ -56,8 +62,9 @@ func newManagedObject(owner constructs.Construct, object manifest.Object, props 
 	if object.HasTTL() {
 		synth.Warn(owner, "spec.ttlSecondsAfterFinished", "is dropped, since every apply would run a Job again once it has been cleaned up")
 	}
-	if secret, _ := json.Marshal([]any{object["data"], object["stringData"]}); object.Is("", "Secret") && tf.HasToken(string(secret)) {
-		synth.Warn(owner, describe(object), "a plan that changes it prints its old values, even sensitive ones; create it with kube.NewSecret")
+	// Of the built-in groups, only autoscaling has a version after v1.
+	if group, version := kinds.SplitAPIVersion(object.Text("apiVersion")); version != "v1" || !kinds.IsBuiltInGroup(group) || group == "autoscaling" {
+		o.guardAPIVersion(owner)
 	}
 	block.MoveFrom(owner, props.MovedFrom)
 	block.AddClaims(owner, o.resource, o.claims)
@@ -65,6 +72,27 @@ func newManagedObject(owner constructs.Construct, object manifest.Object, props 
 		return o.cluster.objectIdentity(o.spelling(protocol.KeyAPIVersion), o.spelling(protocol.KeyKind), o.spelling(protocol.KeyNamespace), o.spelling(protocol.KeyName))
 	})
 	return o
+}
+
+func resourceTypeOf(object manifest.Object) string {
+	if object.Is("", "Secret") {
+		return secretType
+	}
+	return manifestType
+}
+
+// guardAPIVersion fails a plan in which the provider would delete the object, and create it again at another version.
+func (o *managedObject) guardAPIVersion(owner constructs.Construct) {
+	first, now := block.NewData(owner, "api-version", block.Props{Unordered: true}), block.DeclareLocal(owner, "api-version-now")
+	synth.Write(owner, func(out *synth.Output) {
+		out.Local(now, cmp.Or(o.resource.Given("manifest", "apiVersion"), ""))
+		first.Write(out, map[string]any{"input": now, "lifecycle": map[string]any{"ignore_changes": []string{"input"}}})
+	})
+	block.AddPreconditions(owner, o.resource, []block.Precondition{{
+		Holds: tf.Exprf("%s.input == %s", first.Address(), now),
+		Message: "its apiVersion has changed, for which the provider would delete it and create it again. To keep it, deploy once with Forget in its Options, and then with Adopt. " +
+			"In place of Forget, you can run terraform state rm on this resource and on its terraform_data that ends in api-version.",
+	}})
 }
 
 // identityPaths has the place in a manifest of each query key that says which object it is.
@@ -89,6 +117,9 @@ func (o *managedObject) identity(key string) (text string, overridden bool) {
 }
 
 func (o *managedObject) identityRef(key string) tf.Expr {
+	if o.object.Is("", "Secret") {
+		return tf.Exprf("try(%s.metadata[0].%s, null)", o.resource.Block.Address(), key)
+	}
 	return tf.Exprf("try(%s.manifest.%s, null)", o.resource.Block.Address(), strings.Join(identityPaths[key], "."))
 }
 

@@ -14,6 +14,7 @@ import (
 	"github.com/kubestatus/kubestatus/constructs/internal/manifest"
 	"github.com/kubestatus/kubestatus/constructs/internal/synth"
 	"github.com/kubestatus/kubestatus/constructs/internal/tf"
+	"github.com/kubestatus/kubestatus/internal/protocol"
 )
 
 // SecretProps describes a Secret. Cluster and Name are required.
@@ -42,7 +43,7 @@ type SecretProps struct {
 	DependsOn []cdktf.ITerraformDependable
 }
 
-// Secret is a Secret whose values no plan shows, where a Manifest's would be printed. Terraform's state still holds them.
+// Secret is a Secret whose values no plan shows. Terraform's state still holds them.
 type Secret struct {
 	constructs.Construct
 	object   manifest.Object
@@ -66,22 +67,12 @@ func NewSecret(scope constructs.Construct, id string, props *SecretProps) *Secre
 		"metadata": s.object["metadata"], "type": p.Type, "data": p.Data, "binary_data": p.Base64Data,
 	})})
 	own := block.Of(s.resource)
-	var existing *block.Block
-	if p.Adopt {
-		existing = block.NewDataSource(s, "existing", block.Props{Type: secretType, Provider: cluster.provider, Unordered: true})
-	}
 	synth.Write(s, func(out *synth.Output) {
-		metadata, isWritten := own.Attribute(out, "metadata").(map[string]any)
-		if !isWritten {
-			return
-		}
-		cluster.followNamespace(out, own, block.Spelling(s, metadata["namespace"]))
-		if existing != nil {
-			out.Block(existing.Address())["metadata"] = map[string]any{"name": metadata["name"], "namespace": metadata["namespace"]}
-			found := existing.Address() + ".metadata[0]"
-			own.Import(out, tf.Exprf(`coalesce(%s.uid, "none") != "none"`, found), tf.Exprf(`format("%%s/%%s", %s.namespace, %[1]s.name)`, found))
+		if metadata, isWritten := own.Attribute(out, "metadata").(map[string]any); isWritten {
+			cluster.followNamespace(out, own, block.Spelling(s, metadata["namespace"]))
 		}
 	})
+	cluster.takeOverSecret(s, own, p.Adopt, func(out *synth.Output) any { return own.Attribute(out, "metadata") })
 	block.MoveFrom(s, p.MovedFrom)
 	block.Identify(s, func(out *synth.Output) block.Identity {
 		written := block.WrittenOf(out, s.resource)
@@ -91,6 +82,24 @@ func NewSecret(scope constructs.Construct, id string, props *SecretProps) *Secre
 		return claimObject(s.object, written.Provider(), "", "Secret", written.Spelling("metadata", "namespace"), written.Spelling("metadata", "name"))
 	})
 	return s
+}
+
+// takeOverSecret imports a Secret that exists, if it may be adopted, or if a kubernetes_manifest has written it. Terraform
+// cannot move one from there, so that resource is forgotten.
+func (c *Cluster) takeOverSecret(owner constructs.Construct, secret *block.Block, adopt bool, metadataOf func(*synth.Output) any) {
+	block.Forget(owner, manifestType, synth.MainID)
+	origin, named := block.NewDataSource(owner, "origin", block.Props{Type: "external", Unordered: true}), block.DeclareLocal(owner, "named")
+	synth.Write(owner, func(out *synth.Output) {
+		metadata := metadataOf(out)
+		out.Local(named, map[string]any{protocol.KeyName: tf.Member(metadata, "name"), protocol.KeyNamespace: tf.Member(metadata, "namespace")})
+		step := tf.Exprf(`{kind = "Secret", step = "origin", %q = ""}`, protocol.KeyVersion)
+		origin.Write(out, map[string]any{"program": []string{c.program, "peek"}, "query": tf.Exprf("sensitive(%s)", merged(named, step, c.credentials))})
+		if metadata == nil || !secret.IsSingle(out) {
+			return
+		}
+		taken := origin.Address() + ".result." + map[bool]tf.Expr{true: "taken", false: "by_manifest"}[adopt]
+		secret.Import(out, tf.Exprf(`[false, %s == "true"][%s ? 1 : 0]`, taken, tf.IsKnown(taken)), tf.Exprf(`format("%%s/%%s", %s.namespace, %[1]s.name)`, named))
+	})
 }
 
 func (s *Secret) checkKeys(p SecretProps) {

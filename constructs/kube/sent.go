@@ -17,7 +17,14 @@ func (o *managedObject) write(out *synth.Output) {
 		return
 	}
 	attributes := o.resource.Given().(map[string]any)
-	o.complete(out, attributes)
+	if o.object.Is("", "Secret") {
+		var err error
+		if attributes, err = manifest.Object(tf.Members(attributes["manifest"])).AsTypedSecret(); err != nil {
+			synth.Refuse(o.resource, describe(o.object), "%v", err)
+		}
+	} else {
+		o.complete(out, attributes)
+	}
 	o.resource.Put(out, attributes)
 	o.cluster.followNamespace(out, b, o.spelling(protocol.KeyNamespace))
 	if o.existing != nil {

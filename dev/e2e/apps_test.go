@@ -146,7 +146,7 @@ func TestUpgradeOfAReadyAppRestartsNothing(t *testing.T) {
 
 	useApp(t, p, testApp(t, "upgrade-app", ""), "upgrade")
 	changes := p.ApplyChanges().OfUser()
-	labtest.Equal(t, "the number of changes", len(changes), 7)
+	labtest.Equal(t, "the number of changes", len(changes), 9)
 	for address, action := range changes {
 		if want := map[bool]string{true: "create", false: "update"}[strings.HasPrefix(address, "terraform_data.")]; action != want {
 			t.Errorf("the upgrade plans to %s %s", action, address)

@@ -7,6 +7,7 @@ import (
 	"regexp"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/aws/constructs-go/constructs/v10"
 	"github.com/hashicorp/terraform-cdk-go/cdktf"
@@ -72,6 +73,9 @@ func arrange(t *testing.T, p *labtest.Project, seed uint64) {
 			object("{apiVersion: v1, kind: ConfigMap, metadata: {name: a-b}, data: {a: c}}"),
 			object("{apiVersion: example.com/v1, kind: Widget, metadata: {name: web}, spec: {size: 1}}"),
 			object("{apiVersion: batch/v1, kind: Job, metadata: {name: once}, spec: {template: {spec: {restartPolicy: Never, containers: [{name: a, image: a}]}}}}"),
+			inFiles("{apiVersion: v1, kind: Secret, metadata: {name: db}, data: {password: bWFkZS11cA==}}", func() {
+				kube.NewSecret(scope(), id(), &kube.SecretProps{Cluster: cluster, Namespace: p.Name, Name: "db", Data: map[string]string{"password": "made-up"}})
+			}),
 			func() {
 				lb := kube.NewLoadBalancer(scope(), id(), &kube.LoadBalancerProps{Cluster: cluster, Namespace: p.Name, Name: "web", Ports: []kube.Port{{Port: 443}}})
 				balancer, from = lb, lb
@@ -106,7 +110,7 @@ func TestRearrangedCodePlansNoChange(t *testing.T) {
 	p.InitAndKeepProviders()
 	p.Apply()
 	// An object outside a Manifests has a wait, and a Manifests has a block that only orders.
-	comesAndGoes := regexp.MustCompile(`^module\.(ConfigMap|Widget|Job|Secret)_|^terraform_data\.\w+_done_`)
+	comesAndGoes := regexp.MustCompile(`^module\.(ConfigMap|Widget|Job)_|^terraform_data\.\w+_done_`)
 	for seed := range uint64(5) {
 		arrange(t, p, seed+1)
 		for address, action := range p.ApplyChanges() {
@@ -145,4 +149,76 @@ func TestObjectsKeepTheirUidsAsASecondClusterComesAndGoes(t *testing.T) {
 	labtest.Equal(t, "after a reordering", []string{uidIn(p.Lab), uidIn(second.Lab)}, []string{east, west})
 	deploy("west")
 	labtest.Equal(t, "after the first has gone", []string{uidIn(p.Lab), uidIn(second.Lab)}, []string{"", west})
+}
+
+func TestSecretAmongTheFilesIsNeitherPrintedNorTakenFromAnother(t *testing.T) {
+	t.Parallel()
+	p := labtest.NewProject(t)
+	use := func(name, members string) {
+		synthAsApp(t, p, func(stack cdktf.TerraformStack, newCluster func(constructs.Construct, string) *kube.Cluster) {
+			kube.NewManifests(stack, "app", &kube.ManifestsProps{Cluster: newCluster(stack, "cluster"), Namespace: p.Name, YAML: "{apiVersion: v1, kind: Secret, metadata: {name: " + name + "}, " + members + "}"})
+		})
+	}
+	p.Create(secretKind, "theirs", `"stringData": {"a": "theirs"}`)
+	use("theirs", "stringData: {a: made-up}")
+	p.InitAndKeepProviders()
+	printed := p.Fails("apply", "-auto-approve")
+	labtest.Contains(t, printed, "already exists")
+	for members, want := range map[string]string{
+		`data: {a: bWFkZS11cA==, b: "/w\n==", c: JHthfQ==}`:     `{"a":"bWFkZS11cA==","b":"/w==","c":"JHthfQ=="}`,
+		"data: {a: YQ==}, stringData: {a: made-up, d: made-up}": `{"a":"bWFkZS11cA==","d":"bWFkZS11cA=="}`,
+	} {
+		use("ours", members)
+		printed += p.Apply()
+		labtest.Equal(t, members, p.Object(secretKind, "ours").Get().Get("data").Raw, want)
+		p.MustBeSettled()
+	}
+	labtest.Lacks(t, printed+p.Terraform("destroy", "-auto-approve"), "made-up", "bWFkZS11cA")
+}
+
+func TestNewAPIVersionKeepsTheObject(t *testing.T) {
+	t.Parallel()
+	p := labtest.NewProject(t)
+	use := func(version string, adopt, forget bool) {
+		synthAsApp(t, p, func(stack cdktf.TerraformStack, newCluster func(constructs.Construct, string) *kube.Cluster) {
+			kube.NewManifests(stack, "app", &kube.ManifestsProps{
+				Cluster: newCluster(stack, "cluster"), Namespace: p.Name, Adopt: adopt, Options: map[string]kube.ObjectOptions{"hpa": {Forget: forget}},
+				YAML: "{apiVersion: autoscaling/" + version + ", kind: HorizontalPodAutoscaler, metadata: {name: web}, spec: {maxReplicas: 3, scaleTargetRef: {apiVersion: apps/v1, kind: Deployment, name: web}}}",
+			})
+		})
+	}
+	uid := func() string { return p.Object(autoscalerKind, "web").Get().Get("metadata.uid").Str }
+	use("v1", false, false)
+	p.InitAndKeepProviders()
+	p.Apply()
+	before := uid()
+	use("v2", false, false)
+	labtest.Contains(t, p.Fails("apply", "-auto-approve"), "its apiVersion has changed")
+	use("v2", false, true)
+	p.Apply()
+	use("v2", true, false)
+	p.Apply()
+	labtest.Equal(t, "the uid", uid(), before)
+}
+
+func TestRecordGetsANewTypeOnlyWithItsValue(t *testing.T) {
+	t.Parallel()
+	p := labtest.NewProject(t)
+	service := p.Service("web", firstIP)
+	use := func(recordType dns.Type) {
+		synthAsApp(t, p, func(stack cdktf.TerraformStack, newCluster func(constructs.Construct, string) *kube.Cluster) {
+			addEmptyBlock(stack, "provider.dns.update")
+			target := kube.NewStatus(stack, "web", &kube.StatusProps{Cluster: newCluster(stack, "cluster"), Kind: "Service", Namespace: p.Name, Name: "web", Wait: kube.Wait{AllowUnknown: true, Timeout: time.Second}})
+			dns.NewRecord(stack, "www", &dns.RecordProps{Zone: dns.RFC2136{Zone: zoneOf(p)}, Name: "www", Type: recordType, Target: target})
+		})
+	}
+	use(dns.A)
+	p.InitAndKeepProviders()
+	p.Apply()
+	use(dns.CNAME)
+	labtest.Contains(t, p.Fails("apply", "-auto-approve"), "its Type has changed")
+	labtest.Equal(t, "the answer", lookUp(t, p, "A"), []string{firstIP})
+	service.Assign("lb.example.org")
+	p.Apply()
+	labtest.Equal(t, "the new answer", lookUp(t, p, "CNAME"), []string{"lb.example.org."})
 }

@@ -1,6 +1,7 @@
 package e2e
 
 import (
+	"net/http"
 	"path/filepath"
 	"regexp"
 	"strings"
@@ -62,7 +63,7 @@ func mustUpgradeQuietly(t *testing.T, p *labtest.Project, form string) {
 	released := p.State().Raw
 	for address, action := range p.Plan().OfUser() {
 		completesAManifest := form == "constructs" && action == "update" && strings.HasPrefix(address, "kubernetes_manifest.")
-		if !completesAManifest {
+		if isNote := action == "create" && strings.HasPrefix(address, "terraform_data."); !completesAManifest && !isNote {
 			t.Errorf("the upgrade plans to %s %s", action, address)
 		}
 	}
@@ -121,12 +122,21 @@ func TestUpgradeOfTheRest(t *testing.T) {
 
 		use(p, "", lab.Root())
 		p.Init()
+		uids := func() string {
+			return p.Call(http.MethodGet, secretKind.Collection(p.Name)+"?labelSelector=!owner", nil).Get("items.#.metadata.uid").Raw
+		}
+		before := uids()
+		labtest.Lacks(t, regexp.MustCompile(`(?s)# helm_release.*?\n    }`).ReplaceAllString(p.Terraform("plan"), ""), "made-up-word", "bWFkZS11cC13b3Jk")
 		for address, action := range p.ApplyChanges().OfUser() {
+			if isSecret := strings.Contains(address, "Secret_"); isSecret && action != "delete" || action == "create" && strings.Contains(address, "terraform_data.") {
+				continue
+			}
 			// A Release gets its safe settings by one Helm upgrade, which is then waited for.
-			if pair.form == "module" || !regexp.MustCompile(`^(update helm_release\.|create module\.\S+_(claim|gone)\.|\w+ terraform_data\.\S+_ready)`).MatchString(action+" "+address) {
+			if pair.form == "module" || !regexp.MustCompile(`^(update helm_release\.|replace terraform_data\.\S+_ready)`).MatchString(action+" "+address) {
 				t.Errorf("the upgrade plans to %s %s", action, address)
 			}
 		}
+		labtest.Equal(t, "the Secrets", uids(), before)
 		p.MustBeSettled()
 	})
 }

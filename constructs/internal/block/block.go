@@ -165,6 +165,12 @@ func (b *Block) Write(out *synth.Output, attributes map[string]any) {
 // Attribute returns what CDKTF itself writes of an attribute, with the user's overrides, or nil.
 func (b *Block) Attribute(out *synth.Output, name string) any { return b.body(out)[name] }
 
+// IsSingle is false of a block that may not exist: it has been moved, or has a count or a for_each.
+func (b *Block) IsSingle(out *synth.Output) bool {
+	body := b.body(out)
+	return body != nil && body["count"] == nil && body["for_each"] == nil
+}
+
 // body returns what CDKTF itself writes of the block, with the user's overrides. It is nil if the block has been moved.
 func (b *Block) body(out *synth.Output) map[string]any {
 	return synth.Once(out, b, func() map[string]any {

@@ -1,6 +1,7 @@
 package block
 
 import (
+	"maps"
 	"slices"
 	"strings"
 
@@ -54,7 +55,16 @@ func Forget(owner constructs.Construct, resourceType string, ids ...string) {
 		path += "/" + strings.ReplaceAll(id, "/", "--")
 	}
 	synth.Write(owner, func(out *synth.Output) {
-		for _, address := range append(n.earlierAddresses(ownPath, path, resourceType), n.addressAt(path, resourceType)) {
+		if !out.IsFinal {
+			return
+		}
+		addresses := []tf.Expr{n.addressAt(path, resourceType)}
+		for _, moved := range slices.Sorted(maps.Keys(n.earlierPaths)) {
+			if strings.HasPrefix(path, moved+"/") {
+				addresses = append(addresses, n.earlierAddresses(moved, path, resourceType)...)
+			}
+		}
+		for _, address := range addresses {
 			addRemoved(out.Config, address)
 		}
 	})

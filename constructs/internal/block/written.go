@@ -23,8 +23,8 @@ type Written struct {
 func AddClaims(owner constructs.Construct, resource cdktf.TerraformResource, claims func(Written) []synth.Claim) {
 	b := Of(resource)
 	synth.StackOf(owner).AddClaims(owner, func(out *synth.Output) []synth.Claim {
-		if body := b.body(out); body != nil && body["count"] == nil && body["for_each"] == nil {
-			return claims(Written{resource, body})
+		if b.IsSingle(out) {
+			return claims(WrittenOf(out, resource))
 		}
 		return nil
 	})

@@ -43,9 +43,6 @@ func (o Object) Complete(computed []string, given tf.Expr, circumstances Circums
 	} else if structType, known := builtInType(o); known {
 		root.completeStruct(structType)
 	}
-	if o.Is("", "Secret") && o["stringData"] != nil {
-		root.encodeStringData(given)
-	}
 	o.derive(c, circumstances)
 	return c
 }
@@ -127,16 +124,4 @@ func (p part) holdPlace(name string, zero any) {
 		p.set(name, zero)
 		p.compute(name)
 	}
-}
-
-// encodeStringData moves a Secret's stringData into data. That is computed, since a controller may add keys to it.
-func (p part) encodeStringData(given tf.Expr) {
-	data := tf.Exprf("{for key, value in merge({}, %s.stringData) : key => base64encode(value) if value != null}", given)
-	if p.members["data"] != nil {
-		data = tf.Exprf("merge(%s.data, %s)", given, data)
-	}
-	p.members["data"] = tf.Encode(data)
-	delete(p.members, "stringData")
-	p.compute("data")
-	p.ReadsGiven = true
 }

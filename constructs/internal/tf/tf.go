@@ -20,6 +20,9 @@ type Expr string
 // Exprf formats an expression.
 func Exprf(format string, args ...any) Expr { return Expr(fmt.Sprintf(format, args...)) }
 
+// IsKnown is true or false even in a plan that does not know the text. modules/status/wait/main.tf explains how.
+func IsKnown(text Expr) Expr { return Exprf(`((true ? 1 : {"" = ""}[substr(%s, 0, 0)]) == "1")`, text) }
+
 // A token is CDKTF's stand-in for a string, list or map, or the text of its stand-in for a number.
 var (
 	tokenPattern = regexp.MustCompile(`[$#&]\{TfToken\[[a-zA-Z0-9:._-]+\]\}|-8\.1095622\d*e\+298`)

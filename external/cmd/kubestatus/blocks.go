@@ -64,8 +64,11 @@ func peek(ctx context.Context, call *blocks.Call) (map[string]string, error) {
 		return call.PeekInVain(err)
 	}
 	defer j.close()
-	if call.Step == blocks.Claim {
+	switch call.Step {
+	case blocks.Claim:
 		return blocks.PeekAtName(ctx, cluster.NewRelease(j.client, j.Rules.Query)), nil
+	case blocks.Origin:
+		return blocks.PeekAtOrigin(ctx, j.Source), nil
 	}
 	return call.Peek(ctx, j.Wait, j.client)
 }

@@ -32,6 +32,8 @@ const (
 	Claim     Step = "claim"
 	Adopt     Step = "adopt"
 	LateClaim Step = "late_claim"
+	// Origin is a peek at who has written an object.
+	Origin Step = "origin"
 	// Destroy waits until a release or the load balancers are gone.
 	Destroy Step = "destroy"
 )

@@ -17,8 +17,22 @@ type Releases interface {
 	HasBeenDeployed(context.Context) (bool, error)
 }
 
-// Unseen is the answer of a plan that has not seen whether a release's name is taken.
-func Unseen() map[string]string { return map[string]string{"taken": ""} }
+// Unseen is the answer of a plan that has not seen whether a name is taken.
+func Unseen() map[string]string { return map[string]string{"taken": "", "by_manifest": ""} }
+
+// PeekAtOrigin says whether an object exists, and whether a kubernetes_manifest has written it. It leaves any fault to the
+// provider, which refuses to create what exists.
+func PeekAtOrigin(ctx context.Context, source wait.Source) map[string]string {
+	ctx, cancel := context.WithTimeout(ctx, wait.LoginLimit)
+	defer cancel()
+	snapshot, err := source.List(ctx)
+	if err != nil || len(snapshot.Objects) == 0 || snapshot.Objects[0].Terminating {
+		return Unseen()
+	}
+	// The provider's typed resources update, and never apply.
+	applies := snapshot.Objects[0].JSON.Get(`metadata.managedFields.#(manager=="Terraform")#|#(operation=="Apply")`)
+	return map[string]string{"taken": "true", "by_manifest": strconv.FormatBool(applies.Exists())}
+}
 
 // PeekAtName says whether a release has that name. It leaves any fault to the apply, which may be about to make the cluster.
 func PeekAtName(ctx context.Context, releases Releases) map[string]string {

@@ -37,3 +37,18 @@ locals {
 resource "terraform_data" "asked_type" {
   for_each = toset([coalesce(local.asked, "unset")]) # The type must be known at plan. Leave it unset to follow the target.
 }
+
+# In a plan that changes what a resolver sees, only the first of these two is known.
+resource "terraform_data" "exists" {}
+
+resource "terraform_data" "served_type" {
+  triggers_replace = lookup({ ALIAS = "A", ALIAS_AAAA = "AAAA" }, local.asked, local.asked)
+}
+
+locals {
+  # The status module's wait/main.tf explains this test.
+  is_known = {
+    for name, text in { exists = terraform_data.exists.id, same_type = terraform_data.served_type.id, values = jsonencode([local.ips, local.host]) } :
+    name => (true ? 1 : { "" = "" }[substr(text, 0, 0)]) == "1"
+  }
+}
