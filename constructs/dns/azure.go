@@ -26,7 +26,7 @@ func (z AzureDNS) Domain() string { return z.Zone }
 
 // Traits implements ZoneWithTraits.
 func (AzureDNS) Traits() Traits {
-	return Traits{Key: []string{"resource_group_name", "zone_name", "name"}, Text: PlainText}
+	return Traits{Key: []string{"resource_group_name", "zone_name", "name"}, Text: PlainText, Adopts: true}
 }
 
 // NewRecordSet implements Zone.
@@ -45,7 +45,12 @@ func (z AzureDNS) NewRecordSet(scope constructs.Construct, set RecordSet) (cdktf
 	default:
 		attributes["records"] = set.Values
 	}
-	return block.NewResource(scope, synth.MainID, block.Props{
+	record := block.NewResource(scope, synth.MainID, block.Props{
 		Type: "azurerm_dns_" + strings.ToLower(string(set.Type)) + "_record", Provider: z.Provider, DependsOn: set.DependsOn, Attributes: attributes,
-	}), check.Required("Zone.ResourceGroup", z.ResourceGroup)
+	})
+	if set.Adopt {
+		group := block.AzureProviders(scope, z.Provider, strings.TrimSpace(z.ResourceGroup))
+		block.Adopt(scope, record, group+"/Microsoft.Network/dnsZones/"+set.Domain+"/"+string(set.Type)+"/"+set.Name)
+	}
+	return record, check.Required("Zone.ResourceGroup", z.ResourceGroup)
 }

@@ -19,6 +19,8 @@ type Cloudflare struct {
 	// Zone is the zone's name, such as "example.com".
 	Zone   string
 	ZoneID string
+	// RecordID says which record Adopt takes over, since several may share a name and type.
+	RecordID string
 	// Proxied sends the traffic through Cloudflare, which then chooses the TTL. TXT records are never proxied.
 	Proxied bool
 	// Provider is for an aliased provider; it defaults to the stack's own.
@@ -30,7 +32,7 @@ func (z Cloudflare) Domain() string { return z.Zone }
 
 // Traits implements ZoneWithTraits.
 func (Cloudflare) Traits() Traits {
-	return Traits{Key: []string{"zone_id", "name"}, FollowsTarget: true, FixedType: "type", ApexCNAME: true, OneValue: true, Text: QuotedText}
+	return Traits{Key: []string{"zone_id", "name"}, FollowsTarget: true, FixedType: "type", ApexCNAME: true, OneValue: true, Text: QuotedText, Adopts: true}
 }
 
 // NewRecordSet implements Zone.
@@ -48,10 +50,15 @@ func (z Cloudflare) NewRecordSet(scope constructs.Construct, set RecordSet) (cdk
 		// Cloudflare returns a host name in this form, and any other would be a change in every plan.
 		value = tf.Exprf(`lower(trimsuffix(%s, "."))`, value)
 	}
-	return block.NewResource(scope, synth.MainID, block.Props{
+	record := block.NewResource(scope, synth.MainID, block.Props{
 		Type: "cloudflare_dns_record", Provider: z.Provider, DependsOn: set.DependsOn,
 		Attributes: map[string]any{
 			"zone_id": strings.TrimSpace(z.ZoneID), "name": set.FQDN, "type": string(set.Type), "content": value, "ttl": set.TTL, "proxied": proxied,
 		},
-	}), err
+	})
+	if set.Adopt {
+		err = errors.Join(err, check.Required("Zone.RecordID", z.RecordID))
+		block.Adopt(scope, record, strings.TrimSpace(z.ZoneID)+"/"+strings.TrimSpace(z.RecordID))
+	}
+	return record, err
 }

@@ -21,3 +21,15 @@ func TestCloudflareProxiesAllButText(t *testing.T) {
 	labtest.Lacks(t, records.Get("text.content").Str, "lower")
 	labtest.Equal(t, "source", output.Get("terraform.required_providers.cloudflare.source").Str, "cloudflare/cloudflare")
 }
+
+func TestCloudflareAdoptsTheRecordOfAnID(t *testing.T) {
+	for id, want := range map[string]string{" 4567 ": `"0123/4567"`, "": "Zone.RecordID: is required"} {
+		stack := synthtest.NewStack()
+		dns.NewRecord(stack, "www", &dns.RecordProps{Zone: dns.Cloudflare{Zone: "example.org", ZoneID: "0123", RecordID: id}, Target: dns.Values("192.0.2.1"), Adopt: true})
+		if id == "" {
+			labtest.Contains(t, synthtest.Problems(stack), want)
+		} else {
+			labtest.Contains(t, synthtest.JSON(stack).Get("[locals,import]").Raw, want, `"cloudflare_dns_record.www"`)
+		}
+	}
+}

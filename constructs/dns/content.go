@@ -5,6 +5,7 @@ import (
 	"fmt"
 
 	"github.com/aws/constructs-go/constructs/v10"
+	"github.com/hashicorp/terraform-cdk-go/cdktf"
 
 	"github.com/kubestatus/kubestatus/constructs/internal/block"
 	"github.com/kubestatus/kubestatus/constructs/internal/check"
@@ -81,7 +82,7 @@ func followingContent(scope constructs.Construct, target eitherTarget, n name, t
 }
 
 // guardType refuses a new type until its value is known, since Terraform deletes the old record before any wait starts.
-func guardType(scope constructs.Construct, c *content) {
+func guardType(scope constructs.Construct, record cdktf.TerraformResource, c content) {
 	served := c.recordType.served()
 	if served == AAAA || served == TXT {
 		// Each of these is another record than an A record of that name.
@@ -92,8 +93,10 @@ func guardType(scope constructs.Construct, c *content) {
 	exists := block.NewData(scope, "exists", block.Props{Unordered: true})
 	same := block.NewData(scope, "served-type", block.Props{Unordered: true, Attributes: map[string]any{"triggers_replace": string(served)}})
 	if c.lateType == "" {
-		c.require(tf.Exprf("!%s || %s || %s", tf.IsKnown(exists.Address()+".id"), tf.IsKnown(same.Address()+".id"), tf.IsKnown("jsonencode("+c.values.Ref+")")),
-			"its Type has changed, and the old record would be deleted before the new value is known. Deploy the edit of the target first, with the old Type.")
+		block.AddPostcondition(scope, record, block.Precondition{
+			Holds:   tf.Exprf("!%s || %s || %s || %s", tf.IsKnown(exists.Address()+".id"), tf.IsKnown(same.Address()+".id"), tf.IsKnown("self.id"), tf.IsKnown("jsonencode("+c.values.Ref+")")),
+			Message: "its Type has changed, and the old record would be deleted before the new value is known. Deploy the edit of the target first, with the old Type.",
+		})
 	}
 }
 

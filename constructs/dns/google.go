@@ -28,10 +28,10 @@ func (z GoogleCloudDNS) Domain() string { return z.Zone }
 
 // Traits implements ZoneWithTraits.
 func (GoogleCloudDNS) Traits() Traits {
-	return Traits{Key: []string{"project", "managed_zone", "name"}, FollowsTarget: true, Text: QuotedText}
+	return Traits{Key: []string{"project", "managed_zone", "name"}, FollowsTarget: true, Text: QuotedText, Adopts: true}
 }
 
-// NewRecordSet implements Zone.
+// NewRecordSet implements Zone. The provider always takes over a record that exists.
 func (z GoogleCloudDNS) NewRecordSet(scope constructs.Construct, set RecordSet) (cdktf.TerraformResource, error) {
 	return block.NewResource(scope, synth.MainID, block.Props{
 		Type: "google_dns_record_set", Provider: z.Provider, DependsOn: set.DependsOn,

@@ -58,7 +58,10 @@ type RecordProps struct {
 	// package kube: A if it has an IPv4 address, else an alias or a CNAME.
 	Type Type
 	// TTL is in seconds, and defaults to DefaultTTL.
-	TTL       float64
+	TTL float64
+	// Adopt takes over the record of that name and type, and replaces its values. A destroy then deletes it.
+	// On RFC 2136, Azure and Cloudflare it must exist.
+	Adopt     bool
 	DependsOn []cdktf.ITerraformDependable
 }
 
@@ -84,10 +87,13 @@ func NewRecord(scope constructs.Construct, id string, props *RecordProps) *Recor
 	name, nameErr := newName(r, p.Zone.Domain(), p.Name)
 	r.fqdn = name.fqdn
 	traits := traitsOf(p.Zone)
+	if p.Adopt && !traits.Adopts {
+		synth.Refuse(r, "Adopt", "needs a zone whose Traits have Adopts; import its Resource() instead")
+	}
 	content, contentErr := newContent(r, p.Type, target, name, traits)
 	resource, zoneErr := p.Zone.NewRecordSet(r, RecordSet{
 		Domain: name.domain, FQDN: name.fqdn, Name: name.relative,
-		Type: content.recordType, TTL: cmp.Or(p.TTL, DefaultTTL), Values: content.values.AsList(), DependsOn: block.Dependencies(r, p.DependsOn),
+		Type: content.recordType, TTL: cmp.Or(p.TTL, DefaultTTL), Values: content.values.AsList(), Adopt: p.Adopt, DependsOn: block.Dependencies(r, p.DependsOn),
 	})
 	if zoneErr == nil && check.IsNil(resource) {
 		zoneErr = errors.New("Zone: NewRecordSet returned no resource")
@@ -101,7 +107,7 @@ func NewRecord(scope constructs.Construct, id string, props *RecordProps) *Recor
 			"the target now needs a CNAME instead of an A record, or the reverse; set Type to make the change.")
 	}
 	if !traits.FollowsTarget || traits.FixedType != "" {
-		guardType(r, &content)
+		guardType(r, r.resource, content)
 	}
 	block.AddPreconditions(r, r.resource, append(name.preconditions, content.preconditions...))
 	block.AddClaims(r, r.resource, func(written block.Written) []synth.Claim { return claims(r, written, traits, name, content) })

@@ -21,7 +21,9 @@ type RFC2136 struct {
 func (z RFC2136) Domain() string { return z.Zone }
 
 // Traits implements ZoneWithTraits.
-func (RFC2136) Traits() Traits { return Traits{Key: []string{"zone", "name"}, Text: PlainText} }
+func (RFC2136) Traits() Traits {
+	return Traits{Key: []string{"zone", "name"}, Text: PlainText, Adopts: true}
+}
 
 // NewRecordSet implements Zone.
 func (z RFC2136) NewRecordSet(scope constructs.Construct, set RecordSet) (cdktf.TerraformResource, error) {
@@ -44,5 +46,9 @@ func (z RFC2136) NewRecordSet(scope constructs.Construct, set RecordSet) (cdktf.
 	case set.Name != apex:
 		props.Attributes["name"] = set.Name
 	}
-	return block.NewResource(scope, synth.MainID, props), nil
+	record := block.NewResource(scope, synth.MainID, props)
+	if set.Adopt {
+		block.Adopt(scope, record, set.FQDN+".")
+	}
+	return record, nil
 }

@@ -32,12 +32,15 @@ func (z Route53) Domain() string { return z.Zone }
 
 // Traits implements ZoneWithTraits.
 func (Route53) Traits() Traits {
-	return Traits{Key: []string{"zone_id", "name"}, FollowsTarget: true, FixedType: "type", Aliases: true, Text: QuotedText}
+	return Traits{Key: []string{"zone_id", "name"}, FollowsTarget: true, FixedType: "type", Aliases: true, Text: QuotedText, Adopts: true}
 }
 
 // NewRecordSet implements Zone.
 func (z Route53) NewRecordSet(scope constructs.Construct, set RecordSet) (cdktf.TerraformResource, error) {
 	attributes := map[string]any{"zone_id": strings.TrimSpace(z.ZoneID), "name": set.FQDN}
+	if set.Adopt {
+		attributes["allow_overwrite"] = true
+	}
 	var isAlias tf.Expr
 	switch set.Type {
 	case A, AAAA, CNAME:

@@ -39,6 +39,8 @@ type Traits struct {
 	OneValue bool
 	// Text is the format of a TXT record's values. Without it the zone takes no TXT records.
 	Text TextFormat
+	// Adopts means that NewRecordSet heeds RecordSet.Adopt.
+	Adopts bool
 }
 
 func traitsOf(zone Zone) Traits {
@@ -58,4 +60,6 @@ type RecordSet struct {
 	// Values is never empty: IPs, one host name with a final dot, or text in the format of the zone's Traits.
 	Values    *[]*string
 	DependsOn []cdktf.ITerraformDependable
+	// Adopt asks for a record that exists to be taken over.
+	Adopt bool
 }

@@ -30,7 +30,10 @@ type AllowProps struct {
 	Family Family
 	// Count is how many sources there are, for Azure's databases, where each needs a rule of its own. A construct of
 	// package kube waits until it has that many, and any other number is an error. It defaults to 1 there.
-	Count     int
+	Count int
+	// Adopt takes over the rule or the group of that Name, which must exist on Google and Azure. On an AWSSecurityGroup it is
+	// the rule that has the same ports and source. A destroy then deletes it.
+	Adopt     bool
 	DependsOn []cdktf.ITerraformDependable
 }
 
@@ -64,6 +67,9 @@ func (a *Allow) addRules(p AllowProps) bool {
 		return false
 	}
 	limits := p.On.Limits()
+	if p.Adopt && !limits.Adopts {
+		synth.Refuse(a, "Adopt", "needs a firewall whose Limits have Adopts; import its Resources() instead")
+	}
 	a.sharesGroup = !limits.OneResource
 	family, familyErr := p.Family.checked(limits)
 	room, countErr := newRoom(p.On, p.Count)
@@ -72,7 +78,7 @@ func (a *Allow) addRules(p AllowProps) bool {
 	guarded := guard(a, from, family, room, limits.NoOverlap)
 	add := func(scope constructs.Construct, rule Rule) {
 		// Each rule follows the one before, so that depending on the last is depending on all.
-		rule.Name, rule.DependsOn = ruleName(scope), block.Dependencies(a, p.DependsOn)
+		rule.Name, rule.Adopt, rule.DependsOn = ruleName(scope), p.Adopt, block.Dependencies(a, p.DependsOn)
 		for _, earlier := range a.resources {
 			rule.DependsOn = append(rule.DependsOn, earlier)
 		}

@@ -7,7 +7,9 @@ import (
 	"github.com/aws/constructs-go/constructs/v10"
 	"github.com/hashicorp/terraform-cdk-go/cdktf"
 
+	"github.com/kubestatus/kubestatus/constructs/internal/block"
 	"github.com/kubestatus/kubestatus/constructs/internal/check"
+	"github.com/kubestatus/kubestatus/constructs/internal/tf"
 )
 
 // AWSSecurityGroup opens a port on a security group. It holds one source of each family. ID and Port are required.
@@ -23,7 +25,7 @@ type AWSSecurityGroup struct {
 }
 
 // Limits implements Firewall.
-func (AWSSecurityGroup) Limits() Limits { return Limits{OneSource: true} }
+func (AWSSecurityGroup) Limits() Limits { return Limits{OneSource: true, Adopts: true} }
 
 // AWS refuses two rules with one source, which a rule for each would pass through when the addresses shift.
 func (AWSSecurityGroup) wayOut() string {
@@ -34,12 +36,30 @@ func (AWSSecurityGroup) wayOut() string {
 func (g AWSSecurityGroup) NewRule(scope constructs.Construct, rule Rule) (cdktf.TerraformResource, error) {
 	ports, err := newPorts(g.Port, g.EndPort, g.Protocol, TCP, UDP)
 	source := "cidr_" + strings.ToLower(string(rule.Family))
-	return rule.newResource(scope, "aws_vpc_security_group_ingress_rule", g.Provider, map[string]any{
+	attributes := map[string]any{
 		"security_group_id": strings.TrimSpace(g.ID),
 		"description":       g.Description,
 		"ip_protocol":       ports.protocol,
 		"from_port":         ports.first,
 		"to_port":           ports.last,
 		source:              rule.onlyCIDR(),
-	}), errors.Join(check.Required("On.ID", g.ID), err)
+	}
+	resource := rule.newResource(scope, "aws_vpc_security_group_ingress_rule", g.Provider, attributes)
+	if rule.Adopt {
+		block.AdoptFound(scope, resource, g.findRules(scope, attributes, source))
+	}
+	return resource, errors.Join(check.Required("On.ID", g.ID), err)
+}
+
+// findRules compares the source too, since a rule has no name, and another for the same port may be somebody else's.
+func (g AWSSecurityGroup) findRules(scope constructs.Construct, attributes map[string]any, source string) tf.Expr {
+	wanted := block.NewLocal(scope, "wanted", attributes).Ref
+	ids := block.NewDataSource(scope, "rule-ids", block.Props{Type: "aws_vpc_security_group_rules", Provider: g.Provider, Unordered: true, Attributes: map[string]any{
+		"filter": map[string]any{"name": "group-id", "values": []string{strings.TrimSpace(g.ID)}},
+	}})
+	rules := block.NewDataSource(scope, "rules", block.Props{Type: "aws_vpc_security_group_rule", Provider: g.Provider, Unordered: true, Attributes: map[string]any{
+		"count": tf.Exprf("length(%s.ids)", ids.Address()), "security_group_rule_id": tf.Exprf("%s.ids[count.index]", ids.Address()),
+	}})
+	return tf.Exprf(`[for rule in %s : rule.id if !rule.is_egress && alltrue([for name in ["ip_protocol", "from_port", "to_port", %q] : tostring(rule[name]) == tostring(%s[name])])]`,
+		rules.Address(), source, wanted)
 }

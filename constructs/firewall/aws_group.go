@@ -32,7 +32,7 @@ type AWSNewSecurityGroup struct {
 }
 
 // Limits implements Firewall.
-func (AWSNewSecurityGroup) Limits() Limits { return Limits{OneResource: true} }
+func (AWSNewSecurityGroup) Limits() Limits { return Limits{OneResource: true, Adopts: true} }
 
 // NewRule implements Firewall. Only an inline rule takes a list of unknown length and updates it in place.
 func (g AWSNewSecurityGroup) NewRule(scope constructs.Construct, rule Rule) (cdktf.TerraformResource, error) {
@@ -53,5 +53,14 @@ func (g AWSNewSecurityGroup) NewRule(scope constructs.Construct, rule Rule) (cdk
 	if len(g.Tags) > 0 {
 		attributes["tags"] = g.Tags
 	}
-	return rule.newResource(scope, "aws_security_group", g.Provider, attributes), errors.Join(check.Required("On.VPC", g.VPC), err)
+	group := rule.newResource(scope, "aws_security_group", g.Provider, attributes)
+	// An adopted group has a description of its own, and a change would replace it, even once Adopt has been taken out.
+	block.Ignore(group, "description")
+	if rule.Adopt {
+		err = errors.Join(err, check.Required("On.Name", g.Name))
+		block.AdoptFound(scope, group, block.NewDataSource(scope, "existing", block.Props{Type: "aws_security_groups", Provider: g.Provider, Unordered: true, Attributes: map[string]any{
+			"filter": []any{map[string]any{"name": "vpc-id", "values": []any{attributes["vpc_id"]}}, map[string]any{"name": "group-name", "values": []any{attributes["name"]}}},
+		}}).Address()+".ids")
+	}
+	return group, errors.Join(check.Required("On.VPC", g.VPC), err)
 }

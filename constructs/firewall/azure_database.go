@@ -7,6 +7,7 @@ import (
 	"github.com/aws/constructs-go/constructs/v10"
 	"github.com/hashicorp/terraform-cdk-go/cdktf"
 
+	"github.com/kubestatus/kubestatus/constructs/internal/block"
 	"github.com/kubestatus/kubestatus/constructs/internal/check"
 )
 
@@ -41,7 +42,7 @@ type AzureSQLServer struct {
 	Provider cdktf.TerraformProvider
 }
 
-var oneIPv4Range = Limits{OneSource: true, Countable: true, IPv4Only: true}
+var oneIPv4Range = Limits{OneSource: true, Countable: true, IPv4Only: true, Adopts: true}
 
 // Limits implements Firewall.
 func (AzurePostgreSQL) Limits() Limits { return oneIPv4Range }
@@ -54,24 +55,31 @@ func (AzureSQLServer) Limits() Limits { return oneIPv4Range }
 
 // NewRule implements Firewall.
 func (s AzurePostgreSQL) NewRule(scope constructs.Construct, rule Rule) (cdktf.TerraformResource, error) {
-	attributes := rangeAttributes(rule, s.Name)
-	attributes["server_id"] = strings.TrimSpace(s.ServerID)
-	return rule.newResource(scope, "azurerm_postgresql_flexible_server_firewall_rule", s.Provider, attributes), check.Required("On.ServerID", s.ServerID)
+	return AzureSQLServer(s).newRule(scope, rule, "azurerm_postgresql_flexible_server_firewall_rule")
 }
 
 // NewRule implements Firewall.
 func (s AzureMySQL) NewRule(scope constructs.Construct, rule Rule) (cdktf.TerraformResource, error) {
 	attributes := rangeAttributes(rule, s.Name)
 	attributes["server_name"], attributes["resource_group_name"] = strings.TrimSpace(s.Server), strings.TrimSpace(s.ResourceGroup)
-	return rule.newResource(scope, "azurerm_mysql_flexible_server_firewall_rule", s.Provider, attributes),
-		errors.Join(check.Required("On.Server", s.Server), check.Required("On.ResourceGroup", s.ResourceGroup))
+	resource := rule.newResource(scope, "azurerm_mysql_flexible_server_firewall_rule", s.Provider, attributes)
+	adoptErr := rule.adopt(scope, resource, s.Name, func() string {
+		return block.AzureProviders(scope, s.Provider, strings.TrimSpace(s.ResourceGroup)) + "/Microsoft.DBforMySQL/flexibleServers/" + strings.TrimSpace(s.Server) + "/firewallRules/"
+	})
+	return resource, errors.Join(adoptErr, check.Required("On.Server", s.Server), check.Required("On.ResourceGroup", s.ResourceGroup))
 }
 
 // NewRule implements Firewall.
 func (s AzureSQLServer) NewRule(scope constructs.Construct, rule Rule) (cdktf.TerraformResource, error) {
+	return s.newRule(scope, rule, "azurerm_mssql_firewall_rule")
+}
+
+func (s AzureSQLServer) newRule(scope constructs.Construct, rule Rule, resourceType string) (cdktf.TerraformResource, error) {
 	attributes := rangeAttributes(rule, s.Name)
 	attributes["server_id"] = strings.TrimSpace(s.ServerID)
-	return rule.newResource(scope, "azurerm_mssql_firewall_rule", s.Provider, attributes), check.Required("On.ServerID", s.ServerID)
+	resource := rule.newResource(scope, resourceType, s.Provider, attributes)
+	adoptErr := rule.adopt(scope, resource, s.Name, func() string { return strings.TrimSpace(s.ServerID) + "/firewallRules/" })
+	return resource, errors.Join(adoptErr, check.Required("On.ServerID", s.ServerID))
 }
 
 func rangeAttributes(rule Rule, name string) map[string]any {

@@ -40,7 +40,7 @@ type AzureNetworkSecurityGroup struct {
 }
 
 // Limits implements Firewall.
-func (AzureNetworkSecurityGroup) Limits() Limits { return Limits{NoOverlap: true} }
+func (AzureNetworkSecurityGroup) Limits() Limits { return Limits{NoOverlap: true, Adopts: true} }
 
 // NewRule implements Firewall.
 func (g AzureNetworkSecurityGroup) NewRule(scope constructs.Construct, rule Rule) (cdktf.TerraformResource, error) {
@@ -71,7 +71,10 @@ func (g AzureNetworkSecurityGroup) NewRule(scope constructs.Construct, rule Rule
 	resource := rule.newResource(scope, "azurerm_network_security_rule", g.Provider, attributes)
 	block.AddPreconditions(scope, resource, []block.Precondition{inFamily})
 	block.AddClaims(scope, resource, priorityClaims)
-	return resource, errors.Join(check.Required("On.Group", g.Group), check.Required("On.ResourceGroup", g.ResourceGroup),
+	adoptErr := rule.adopt(scope, resource, g.Name, func() string {
+		return block.AzureProviders(scope, g.Provider, strings.TrimSpace(g.ResourceGroup)) + "/Microsoft.Network/networkSecurityGroups/" + strings.TrimSpace(g.Group) + "/securityRules/"
+	})
+	return resource, errors.Join(adoptErr, check.Required("On.Group", g.Group), check.Required("On.ResourceGroup", g.ResourceGroup),
 		check.InRange("On.Priority", g.Priority, 100, highest), destinationErr, err)
 }
 

@@ -26,6 +26,8 @@ type Limits struct {
 	NoOverlap bool
 	// OneResource means that NewRule makes a whole group, which holds both families and has an id.
 	OneResource bool
+	// Adopts means that NewRule heeds Rule.Adopt.
+	Adopts bool
 }
 
 // Rule is checked sources, for a Firewall to admit.
@@ -39,4 +41,6 @@ type Rule struct {
 	DependsOn []cdktf.ITerraformDependable
 	// Index counts from 0 the rules that AllowProps.Count asks for.
 	Index int
+	// Adopt asks for a rule that exists to be taken over.
+	Adopt bool
 }

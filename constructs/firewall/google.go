@@ -32,7 +32,7 @@ type GoogleFirewall struct {
 }
 
 // Limits implements Firewall.
-func (GoogleFirewall) Limits() Limits { return Limits{} }
+func (GoogleFirewall) Limits() Limits { return Limits{Adopts: true} }
 
 // NewRule implements Firewall.
 func (f GoogleFirewall) NewRule(scope constructs.Construct, rule Rule) (cdktf.TerraformResource, error) {
@@ -52,6 +52,7 @@ func (f GoogleFirewall) NewRule(scope constructs.Construct, rule Rule) (cdktf.Te
 	if f.Priority != 0 {
 		attributes["priority"] = f.Priority
 	}
-	return rule.newResource(scope, "google_compute_firewall", f.Provider, attributes),
-		errors.Join(check.Required("On.Network", f.Network), err, check.InRange("On.Priority", f.Priority, 0, math.MaxUint16))
+	resource := rule.newResource(scope, "google_compute_firewall", f.Provider, attributes)
+	adoptErr := rule.adopt(scope, resource, f.Name, func() string { return strings.TrimPrefix(strings.TrimSpace(f.Project)+"/", "/") })
+	return resource, errors.Join(adoptErr, check.Required("On.Network", f.Network), err, check.InRange("On.Priority", f.Priority, 0, math.MaxUint16))
 }

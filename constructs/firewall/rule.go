@@ -68,6 +68,15 @@ func (r Rule) identity(written block.Written, limits Limits) block.Identity {
 	return block.Identity{Parts: parts, FromPath: "name"}
 }
 
+// adopt imports the rule of the user's name, if that is asked for. parent returns what comes before that name in its id.
+func (r Rule) adopt(scope constructs.Construct, resource cdktf.TerraformResource, name string, parent func() string) error {
+	if !r.Adopt {
+		return nil
+	}
+	block.Adopt(scope, resource, parent()+r.named(name))
+	return check.Required("On.Name", name)
+}
+
 func (r Rule) onlyCIDR() *string {
 	return cdktf.Token_AsString(cdktf.Fn_Element(r.CIDRs, new(0.0)), nil)
 }

@@ -81,10 +81,13 @@ func TestAWSModules(t *testing.T) {
 	// The new revision makes every address unknown in the plan.
 	web.Assign(albHost)
 	nodes.Assign(firstIP, secondIP, "192.0.2.30")
-	p.Set("revision", "2")
 	p.Set("api_type", "A")
+	labtest.Contains(t, p.Fails("plan", "-var=revision=2"), "its type has changed")
+	labtest.Equal(t, "a new type whose value is known", changesTo(p.Plan())[`records["api"]`], "replace")
+	p.Apply("-target=module.records")
+	p.Set("revision", "2")
 	labtest.Equal(t, "changes", changesTo(p.ApplyChanges()), labtest.Changes{
-		"www": "update", "east": "update", "apex": "update", "db_access": "update", "both_families": "update", `records["api"]`: "replace",
+		"www": "update", "east": "update", "apex": "update", "db_access": "update", "both_families": "update", `records["api"]`: "update",
 	})
 	moved := func() { check("alias "+albHost+" "+albZone, "A", firstIP, secondIP, "192.0.2.30") }
 	moved()

@@ -85,16 +85,22 @@ func addRecords(stack cdktf.TerraformStack, zone dns.Zone, withIPs, withHost *ku
 	}
 }
 
-func TestBIND(t *testing.T) {
-	t.Parallel()
-	p := labtest.NewProject(t)
+// useBIND serves example.com until the test ends.
+func useBIND(t *testing.T, p *labtest.Project) lab.NameServer {
 	server, stop, err := p.Lab.StartBIND(t.Context(), "example.com")
 	if errors.Is(err, lab.ErrNoBIND) && os.Getenv("CI") == "" {
 		t.Skip(err)
 	}
 	labtest.Must(t, err)
-	defer stop()
+	t.Cleanup(stop)
 	p.Env = append(p.Env, server.Env()...)
+	return server
+}
+
+func TestBIND(t *testing.T) {
+	t.Parallel()
+	p := labtest.NewProject(t)
+	server := useBIND(t, p)
 	p.Set("zone", "example.com")
 	followBalancers(t, p, 8, func(stack cdktf.TerraformStack, withIPs, withHost *kube.LoadBalancer) {
 		addEmptyBlock(stack, "provider.dns.update")

@@ -36,6 +36,12 @@ resource "cloudflare_dns_record" "this" {
       error_message = "${local.record.name}: the target now needs a record of type ${local.record.type} instead of ${terraform_data.type.input}; set type to make the change."
     }
 
+    # The id is unknown in a plan that replaces the record.
+    postcondition {
+      condition     = module.record.may_be_replaced || (true ? 1 : { "" = "" }[substr(self.id, 0, 0)]) == "1"
+      error_message = "${var.name}: its type has changed, and the old record would be deleted before the new value is known. Apply the edit of the target first, with the old type."
+    }
+
     # Only a record that was imported or moved here can fail this.
     postcondition {
       condition     = self.type == local.record.type

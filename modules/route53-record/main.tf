@@ -71,6 +71,12 @@ resource "aws_route53_record" "this" {
       error_message = "${local.record.name}: a primary record that is not an alias needs a health_check_id in failover."
     }
 
+    # The id is unknown in a plan that replaces the record.
+    postcondition {
+      condition     = module.record.may_be_replaced || (true ? 1 : { "" = "" }[substr(self.id, 0, 0)]) == "1"
+      error_message = "${var.name}: its type has changed, and the old record would be deleted before the new value is known. Apply the edit of the target first, with the old type."
+    }
+
     # Only a record that was imported or moved here can fail this.
     postcondition {
       condition     = self.type == local.record.type

@@ -17,11 +17,6 @@ output "checked" {
   }
 
   precondition {
-    condition     = local.asked == "" || !local.is_known.exists || local.is_known.same_type || local.is_known.values
-    error_message = "${local.name}: its type has changed, and the old record would be deleted before the new value is known. Apply the edit of the target first, with the old type."
-  }
-
-  precondition {
     condition     = local.holds_ips ? length(local.ips) > 0 : local.host != ""
     error_message = "${local.name}: the target has no value for this record, and an empty list would delete it. Set the status module's address to what the record needs: ${lookup({ A = "ipv4", AAAA = "ipv6", CNAME = "hostname", ALIAS = "aws", ALIAS_AAAA = "aws" }, local.asked, "ipv4_or_hostname")}."
   }
@@ -74,4 +69,9 @@ output "checked" {
 output "type_trigger" {
   description = "Unknown in a plan that sets or changes the type, and otherwise empty. Removing the type does not count."
   value       = local.asked == "" ? "" : substr(one(values(terraform_data.asked_type)).id, 0, 0)
+}
+
+output "may_be_replaced" {
+  description = "False in a plan that sets another type, and does not know the value."
+  value       = local.asked == "" || !local.is_known.exists || local.is_known.same_type || local.is_known.values
 }
