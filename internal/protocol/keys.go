@@ -156,8 +156,14 @@ var keyTable = []Key{
 		Name: KeyRevision, Help: "The `number` of the revision that --release must be at",
 		read: func(q *Query, v value) { q.Revision = v.wholeNumber() },
 	},
-	{Name: KeyFirstDeployed, read: func(q *Query, v value) { q.FirstDeployed = v.wholeNumber() }},
-	{Name: KeyRefuseRollback, Type: TypeBool, read: func(q *Query, v value) { q.RefuseRollback = v.boolean() }},
+	{
+		Name: KeyFirstDeployed, Help: "The Unix `time` at which --release must have been first installed",
+		read: func(q *Query, v value) { q.FirstDeployed = v.wholeNumber() },
+	},
+	{
+		Name: KeyRefuseRollback, Type: TypeBool, Help: "Fail if the newest revision of --release is a rollback",
+		read: func(q *Query, v value) { q.RefuseRollback = v.boolean() },
+	},
 	{
 		Name: KeyAddress, Type: TypeList, Choices: words(Addresses()), Help: "Addresses to wait for",
 		read: func(q *Query, v value) { q.Addresses = v.addresses() },
