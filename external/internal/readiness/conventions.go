@@ -45,7 +45,9 @@ func (e *evidence) weighConditions() {
 		name, reason := cond.conditionType(), cond.Get("reason").Str
 		switch {
 		case cond.namesTrouble() || hasEnding(name, busyTypes):
-			if cond.hasStatus("True") && e.isCurrent(cond) {
+			// Work may have stopped because it failed, and leave an older Ready in place.
+			hasGivenUp := hasEnding(name, busyTypes) && hasEnding(reason, []string{"failed", "failure", "error"}) && !slices.Contains(wordsOf(reason), "no")
+			if (cond.hasStatus("True") || hasGivenUp) && e.isCurrent(cond) {
 				e.against("%s", cond)
 			}
 		case hasEnding(name, []string{"progressing"}):

@@ -14,7 +14,7 @@ import (
 var networkKinds = rows{
 	{"", "Service"}:                      {check: balancerReady},
 	{"networking.k8s.io", "Ingress"}:     {check: balancerReady},
-	{kinds.GatewayGroup, "Gateway"}:      {conditions: []string{"Accepted", "Programmed"}, check: balancerReady, generationCondition: "Accepted"},
+	{kinds.GatewayGroup, "Gateway"}:      {conditions: []string{"Accepted", "Programmed"}, check: gatewayReady, generationCondition: "Accepted"},
 	{kinds.GatewayGroup, "GatewayClass"}: {conditions: []string{"Accepted"}},
 	{kinds.GatewayGroup, "HTTPRoute"}:    {check: routeReady},
 	{kinds.GatewayGroup, "GRPCRoute"}:    {check: routeReady},
@@ -32,6 +32,22 @@ func balancerReady(c *Check) {
 	found := address.Read(c.object.Get(c.kind.AddressPath()))
 	if address.IsExpected(c.kind, c.spec) && len(found.Strings()) == 0 {
 		c.Hold("has no address")
+	}
+}
+
+// gatewayReady looks at each listener too, since a Gateway is Programmed as soon as one of them works.
+func gatewayReady(c *Check) {
+	balancerReady(c)
+	for _, listener := range c.conditions.under("listeners") {
+		for _, name := range []string{"Accepted", "Programmed", "ResolvedRefs"} {
+			c.requireTrueIfGiven(listener, name)
+		}
+	}
+}
+
+func (c *Check) requireTrueIfGiven(list conditionList, name string) {
+	if len(list.ofType(name)) > 0 {
+		c.requireTrue(conditionLists{list}, name)
 	}
 }
 
@@ -104,6 +120,7 @@ func (c *Check) requireAccepted(list string) {
 func (c *Check) requireAcceptedIn(lists conditionLists) {
 	for _, list := range lists {
 		c.requireTrue(conditionLists{list}, "Accepted")
+		c.requireTrueIfGiven(list, "Programmed")
 		for _, cond := range list.ofType("ResolvedRefs") {
 			if cond.hasStatus("False") {
 				c.Hold("has a reference that does not resolve")
