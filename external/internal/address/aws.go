@@ -50,3 +50,9 @@ func isAWS(hostname string) bool {
 	_, ok := parseAWS(hostname)
 	return ok
 }
+
+// IsAWSNetworkBalancer reports whether the host name is an NLB's.
+func IsAWSNetworkBalancer(hostname string) bool {
+	balancer, _ := parseAWS(hostname)
+	return balancer.kind == "network"
+}

@@ -27,6 +27,13 @@ func (j *judgement) checkAddresses(lookups Lookups) address.List {
 	wanted := j.wantedAddresses()
 	place, value := j.addressPlace()
 	found := address.Read(value)
+	if j.rules.addressPath == nil && j.hasFrontBalancer() {
+		// The controller lists the ALB first, and later the NLB in front of it, which is where clients must go.
+		found.Hostnames = slices.DeleteFunc(found.Hostnames, func(hostname string) bool { return !address.IsAWSNetworkBalancer(hostname) })
+		if len(found.Hostnames) == 0 && len(wanted) > 0 {
+			j.See("it asks for an NLB in front of its ALB, and lists none")
+		}
+	}
 	for _, hostname := range found.Hostnames {
 		found.IPs = append(found.IPs, lookups[strings.ToLower(hostname)]...)
 	}

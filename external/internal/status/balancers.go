@@ -2,6 +2,7 @@ package status
 
 import (
 	"cmp"
+	"strconv"
 
 	"github.com/kubestatus/kubestatus/internal/kinds"
 	"github.com/kubestatus/kubestatus/internal/phrase"
@@ -20,6 +21,11 @@ func (j *judgement) describeBalancer() {
 	case !j.kind.HasAddresses() && !j.status.Get("loadBalancer").Exists():
 		j.Hint("If a %s keeps its address elsewhere, name the place with address_path.", j.kind.Name)
 	}
+}
+
+func (j *judgement) hasFrontBalancer() bool {
+	isSet, _ := strconv.ParseBool(j.object.JSON.Get(`metadata.annotations.alb\.ingress\.kubernetes\.io/enable-frontend-nlb`).Str)
+	return isSet && j.kind.Is("networking.k8s.io", "Ingress")
 }
 
 func (j *judgement) describeService() {

@@ -270,3 +270,14 @@ func TestResultDoesNotDependOnOrder(t *testing.T) {
 		}
 	})
 }
+
+func TestIngressBehindAFrontBalancerGivesOnlyThat(t *testing.T) {
+	const alb = "a-1.eu-west-1.elb.amazonaws.com"
+	look := func(enabled string, hostnames ...string) Verdict {
+		object := fmt.Sprintf(`{"metadata": {"name": "web", "annotations": {"alb.ingress.kubernetes.io/enable-frontend-nlb": %q}}, "status": %s}`, enabled, ingress(hostnames...))
+		return rulesFor(t, "address=hostname").NewSet(kinds.Kind{Group: "networking.k8s.io", Name: "Ingress"}, []Object{NewObject(object)}, nil).Verdict()
+	}
+	labtest.Equal(t, "before the NLB is listed", look("true", alb).State, Pending)
+	labtest.Equal(t, "with both", look("true", alb, nlb).Result["hostnames"], `["`+nlb+`"]`)
+	labtest.Equal(t, "with none asked for", look("false", alb).Result["hostname"], alb)
+}
