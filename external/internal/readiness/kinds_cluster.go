@@ -1,16 +1,23 @@
 package readiness
 
-import "github.com/kubestatus/kubestatus/internal/phrase"
+import (
+	"maps"
+
+	"github.com/tidwall/gjson"
+	"k8s.io/apimachinery/pkg/api/resource"
+
+	"github.com/kubestatus/kubestatus/internal/phrase"
+)
 
 const admissionGroup = "admissionregistration.k8s.io"
 
 var clusterKinds = rows{
 	{"", "Node"}:          {conditions: []string{"Ready"}},
 	{"", "Namespace"}:     {states: []state{{at: "phase", ready: []string{"Active"}}}},
-	{"", "ResourceQuota"}: {value: "status.hard"},
+	{"", "ResourceQuota"}: {value: "status.hard", check: quotaReady},
 
 	{"", "PersistentVolume"}:               {states: []state{{at: "phase", ready: []string{"Available", "Bound"}}}},
-	{"", "PersistentVolumeClaim"}:          {states: []state{{at: "phase", ready: []string{"Bound"}}}, check: failIfVolumeIsLost},
+	{"", "PersistentVolumeClaim"}:          {states: []state{{at: "phase", ready: []string{"Bound"}}}, check: claimReady},
 	{"storage.k8s.io", "VolumeAttachment"}: {value: "status.attached"},
 
 	{"apiextensions.k8s.io", "CustomResourceDefinition"}: {conditions: []string{"Established"}, failsIfFalse: []string{"NamesAccepted"}},
@@ -20,10 +27,30 @@ var clusterKinds = rows{
 	{admissionGroup, "ValidatingWebhookConfiguration"}:   {check: webhooksReady},
 }
 
-func failIfVolumeIsLost(c *Check) {
+// claimReady does not wait for a file system that is resized only once a pod mounts it.
+func claimReady(c *Check) {
 	if c.status.Get("phase").Str == "Lost" {
 		c.Fail("has failed: its volume is lost")
 	}
+	wanted, has := c.spec.Get("resources.requests.storage"), c.status.Get("capacity.storage")
+	if has.Exists() && compareQuantities(has, wanted) < 0 && len(c.conditions.own().ofType("FileSystemResizePending")) == 0 {
+		c.Hold("has %s of the %s that it asks for", phrase.OneLine(has.String()), phrase.OneLine(wanted.String()))
+	}
+}
+
+// quotaReady compares the limits, since the server enforces those of the status.
+func quotaReady(c *Check) {
+	wanted, enforced := c.spec.Get("hard").Map(), c.status.Get("hard").Map()
+	if !maps.EqualFunc(wanted, enforced, func(a, b gjson.Result) bool { return compareQuantities(a, b) == 0 }) {
+		c.Hold("does not enforce its new limits yet")
+	}
+}
+
+// compareQuantities takes one that it cannot read for zero.
+func compareQuantities(a, b gjson.Result) int {
+	first, _ := resource.ParseQuantity(a.String())
+	second, _ := resource.ParseQuantity(b.String())
+	return first.Cmp(second)
 }
 
 // webhooksReady waits for whatever injects the CA bundle, without which every call to the webhook fails.

@@ -20,6 +20,13 @@ func (c *Check) requireCount(member string, wanted int64, state string) {
 	}
 }
 
+// requireNoSurplus holds the wait while a workload that has been scaled down still has the pods that it is to lose.
+func (c *Check) requireNoSurplus() {
+	if count := c.status.Get("replicas").Int(); count > c.wantedReplicas() {
+		c.Hold("still has %d pods, and is to have %d", count, c.wantedReplicas())
+	}
+}
+
 func (c *Check) wantedReplicas() int64 { return c.spec.Get("replicas").Int() }
 
 func deploymentReady(c *Check) {
@@ -35,6 +42,7 @@ func deploymentReady(c *Check) {
 		c.Hold("still has %d of its old pods", old)
 	}
 	c.requireCount("availableReplicas", updated, "available")
+	c.requireNoSurplus()
 	if c.spec.Get("paused").Bool() {
 		c.See("it is paused")
 	}
@@ -43,6 +51,7 @@ func deploymentReady(c *Check) {
 func statefulSetReady(c *Check) {
 	c.requireObserved()
 	c.requireCount("readyReplicas", c.wantedReplicas(), "ready")
+	c.requireNoSurplus()
 	switch strategy := c.spec.Get("updateStrategy"); {
 	case strategy.Get("type").Str == "OnDelete":
 	case strategy.Get("rollingUpdate").Exists():
@@ -67,6 +76,7 @@ func daemonSetReady(c *Check) {
 func replicaSetReady(c *Check) {
 	c.requireObserved()
 	c.requireCount("availableReplicas", c.wantedReplicas(), "available")
+	c.requireNoSurplus()
 }
 
 func disruptionBudgetReady(c *Check) {
