@@ -20,7 +20,8 @@ type Set struct {
 
 	// verdicts holds each object's own, by its key. Each key is also in exactly one of the sorted lists.
 	verdicts map[string]*Verdict
-	// passing is Ready or Unresolved. passedOver is the Services that a selector does not mean, as they have no balancer.
+	// passing is Ready or Unresolved. passedOver is the Services that a selector does not mean, as they have no balancer,
+	// and the pods that have been replaced.
 	passing, pending, failed, terminating, passedOver []string
 
 	// notes has those of a release's objects, by their keys.
@@ -66,7 +67,7 @@ func (s *Set) listFor(verdict *Verdict) *[]string {
 	switch {
 	case verdict.Object.Terminating:
 		return &s.terminating
-	case verdict.hasNoBalancer && s.rules.HasSelector() && !s.rules.All:
+	case verdict.hasNoBalancer && s.rules.HasSelector() && !s.rules.All, s.rules.All && s.rules.Ready && s.isReplacedPod(*verdict.Object):
 		return &s.passedOver
 	case verdict.State == Failed:
 		return &s.failed
@@ -74,6 +75,12 @@ func (s *Set) listFor(verdict *Verdict) *[]string {
 		return &s.pending
 	}
 	return &s.passing
+}
+
+// isReplacedPod tells one that has ended, such as by an eviction, and whose workload has made another in its place.
+func (s *Set) isReplacedPod(object Object) bool {
+	owner := object.JSON.Get("metadata.ownerReferences.#(controller==true).kind").Str
+	return s.kind.Is("", "Pod") && object.JSON.Get("status.phase").Str == "Failed" && (owner == "ReplicaSet" || owner == "ReplicationController")
 }
 
 var identitySeed = maphash.MakeSeed()

@@ -158,3 +158,13 @@ func TestPromiseOfSeveralObjectsIgnoresUIDsButNotASwap(t *testing.T) {
 	labtest.Equal(t, "one fewer", before.BrokenBy(promise("a", "192.0.2.1")),
 		[]string{`Its IPs changed from ["192.0.2.1","192.0.2.2"] to ["192.0.2.1"].`, `Its names changed from ["n0","n1"] to ["n0"].`})
 }
+
+func TestEvictedPodFailsAllOnlyIfNothingReplacesIt(t *testing.T) {
+	query, err := protocol.Parse(pairs("kind=Pod all=true ready=true"))
+	labtest.Must(t, err)
+	ready := NewObject(`{"metadata": {"name": "new"}, "status": {"phase": "Running", "conditions": [{"type": "Ready", "status": "True"}]}}`)
+	for owner, want := range map[string]State{"ReplicaSet": Ready, "Job": Failed} {
+		evicted := NewObject(`{"metadata": {"name": "old", "ownerReferences": [{"kind": "` + owner + `", "controller": true}]}, "status": {"phase": "Failed", "reason": "Evicted"}}`)
+		labtest.Equal(t, owner, Compile(query).NewSet(kinds.Kind{Name: "Pod"}, []Object{evicted, ready}, nil).Verdict().State, want)
+	}
+}
