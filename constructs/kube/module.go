@@ -59,7 +59,7 @@ func (s *Status) writeModule(out *synth.Output, asked query) {
 		arguments["guess"] = m.guess
 	}
 	if s.managed != nil {
-		arguments["resource"] = s.managed.resource.Block.Address()
+		arguments["resource"] = s.managed.forWait(out)
 	}
 	if s.app != nil {
 		// This only orders the wait. In after, a change to any object would have every wait of the app checked.

@@ -107,8 +107,9 @@ func (o *managedObject) identity(key string) (text string, overridden bool) {
 	path := identityPaths[key]
 	value, original := o.resource.Given(append([]string{"manifest"}, path...)...), o.object.Text(path...)
 	_, hasMetadata := o.resource.Given("manifest", "metadata").(map[string]any)
+	// Each escape gives a number's token a new text, so the two are compared as Terraform will see them.
 	switch text, isText := value.(string); {
-	case isText && text == tf.Escape(original), value == nil && hasMetadata && original == "":
+	case isText && tf.ResolveTokens(o.resource, text) == tf.ResolveTokens(o.resource, tf.Escape(original)), value == nil && hasMetadata && original == "":
 		return original, false
 	case isText && tf.IsLiteral(text), value == nil && hasMetadata:
 		return text, true

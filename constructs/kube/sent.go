@@ -37,6 +37,15 @@ func (o *managedObject) write(out *synth.Output) {
 	}
 }
 
+// forWait gives a Secret's resource its manifest, by which the wait tells that an edit may change a value.
+func (o *managedObject) forWait(out *synth.Output) tf.Expr {
+	address := o.resource.Block.Address()
+	if !o.object.Is("", "Secret") {
+		return address
+	}
+	return tf.Exprf("{manifest = %s, metadata = %s.metadata}", o.local(out, "as-given", o.resource.Given("manifest")), address)
+}
+
 func (o *managedObject) localName(suffix string) tf.Expr {
 	return tf.Exprf("local.%s_%s", o.resource.Block.Name(), suffix)
 }

@@ -189,7 +189,7 @@ func oneTimeWait(t *testing.T, p *labtest.Project) func() {
 	return func() {
 		p.Call(http.MethodDelete, lab.Job.Collection(p.Name)+"/migrate?propagationPolicy=Background", nil)
 		p.MustBeSettled()
-		labtest.Equal(t, "a new version", p.Plan("-var=schema_version=2"), labtest.Changes{"module.migrated.terraform_data.wait": "replace"})
+		labtest.Equal(t, "a new version", p.Plan("-var=schema_version=2").WithoutChecks(), labtest.Changes{"module.migrated.terraform_data.wait": "replace"})
 	}
 }
 

@@ -156,7 +156,8 @@ func TestSecretAmongTheFilesIsNeitherPrintedNorTakenFromAnother(t *testing.T) {
 	p := labtest.NewProject(t)
 	use := func(name, members string) {
 		synthAsApp(t, p, func(stack cdktf.TerraformStack, newCluster func(constructs.Construct, string) *kube.Cluster) {
-			kube.NewManifests(stack, "app", &kube.ManifestsProps{Cluster: newCluster(stack, "cluster"), Namespace: p.Name, YAML: "{apiVersion: v1, kind: Secret, metadata: {name: " + name + "}, " + members + "}"})
+			app := kube.NewManifests(stack, "app", &kube.ManifestsProps{Cluster: newCluster(stack, "cluster"), Namespace: p.Name, YAML: "{apiVersion: v1, kind: Secret, metadata: {name: " + name + "}, " + members + "}"})
+			newResource(stack, "terraform_data", "reader", map[string]any{"triggers_replace": app.Object("Secret", name).SecretField("data.a")})
 		})
 	}
 	p.Create(secretKind, "theirs", `"stringData": {"a": "theirs"}`)
@@ -165,15 +166,15 @@ func TestSecretAmongTheFilesIsNeitherPrintedNorTakenFromAnother(t *testing.T) {
 	printed := p.Fails("apply", "-auto-approve")
 	labtest.Contains(t, printed, "already exists")
 	for members, want := range map[string]string{
-		`data: {a: bWFkZS11cA==, b: "/w\n==", c: JHthfQ==}`:     `{"a":"bWFkZS11cA==","b":"/w==","c":"JHthfQ=="}`,
-		"data: {a: YQ==}, stringData: {a: made-up, d: made-up}": `{"a":"bWFkZS11cA==","d":"bWFkZS11cA=="}`,
+		`data: {a: bWFkZS11cA==, b: "/w\n==", c: JHthfQ==}`:       `{"a":"bWFkZS11cA==","b":"/w==","c":"JHthfQ=="}`,
+		"data: {a: YQ==}, stringData: {a: made-up-2, d: made-up}": `{"a":"bWFkZS11cC0y","d":"bWFkZS11cA=="}`,
 	} {
 		use("ours", members)
 		printed += p.Apply()
 		labtest.Equal(t, members, p.Object(secretKind, "ours").Get().Get("data").Raw, want)
 		p.MustBeSettled()
 	}
-	labtest.Lacks(t, printed+p.Terraform("destroy", "-auto-approve"), "made-up", "bWFkZS11cA")
+	labtest.Lacks(t, printed+p.Terraform("destroy", "-auto-approve"), "made-up", "bWFkZS11c")
 }
 
 func TestNewAPIVersionKeepsTheObject(t *testing.T) {

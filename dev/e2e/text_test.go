@@ -128,7 +128,12 @@ func evaluated(t *testing.T, p *labtest.Project, stackJSON string) gjson.Result 
 	for resourceType, resources := range stack.Get("resource").Map() {
 		for _, resource := range resources.Map() {
 			if resourceType != "terraform_data" {
-				values = append(values, resource.Value())
+				attributes := resource.Value().(map[string]any)
+				// These guards need blocks of their own.
+				if strings.Contains(resource.Get("lifecycle").Raw, "terraform_data.") {
+					delete(attributes, "lifecycle")
+				}
+				values = append(values, attributes)
 			}
 		}
 	}

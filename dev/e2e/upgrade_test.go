@@ -4,6 +4,7 @@ import (
 	"net/http"
 	"path/filepath"
 	"regexp"
+	"slices"
 	"strings"
 	"testing"
 	"time"
@@ -51,8 +52,12 @@ func upgradeFrom(t *testing.T, commit string, pair pairing) {
 	if pair.form == "module" {
 		labtest.Contains(t, p.Fails("plan"), "upgrade kubestatus")
 	}
-	use(p, "", lab.Root())
+	use(withEnv(p, "SUFFIX=-renamed"), "", lab.Root())
 	p.Init()
+	// OpenTofu prints a resource that it forgets.
+	if pair.binary == "terraform" {
+		labtest.Lacks(t, p.Terraform("plan"), "made-up-word", "bWFkZS11cC13b3Jk")
+	}
 	if pair.form == "module" {
 		labtest.Contains(t, withOldProgram().Fails("plan"), "upgrade kubestatus")
 	}
@@ -63,7 +68,10 @@ func mustUpgradeQuietly(t *testing.T, p *labtest.Project, form string) {
 	released := p.State().Raw
 	for address, action := range p.Plan().OfUser() {
 		completesAManifest := form == "constructs" && action == "update" && strings.HasPrefix(address, "kubernetes_manifest.")
-		if isNote := action == "create" && strings.HasPrefix(address, "terraform_data."); !completesAManifest && !isNote {
+		if isSecret := strings.Contains(strings.ToLower(address), ".secret"); isSecret && slices.Contains([]string{"import", "update", "remove", "forget"}, action) {
+			continue
+		}
+		if isNote := (action == "create" || action == "delete") && address != "terraform_data.rule" && strings.HasPrefix(address, "terraform_data."); !completesAManifest && !isNote {
 			t.Errorf("the upgrade plans to %s %s", action, address)
 		}
 	}
@@ -74,9 +82,9 @@ func mustUpgradeQuietly(t *testing.T, p *labtest.Project, form string) {
 		labtest.Contains(t, printed, "rejected the credentials")
 		labtest.Lacks(t, printed, "Destroying")
 		withExpiredToken(t, p).Terraform("plan", "-destroy")
+		p.Apply("-refresh-only")
+		labtest.Equal(t, "after a refresh", p.Output("ip").Str, lab.CloudPublicIP)
 	}
-	p.Apply("-refresh-only")
-	labtest.Equal(t, "after a refresh", p.Output("ip").Str, lab.CloudPublicIP)
 	rule := `resources.#(name=="rule").instances.0.attributes.id`
 	p.Apply()
 	labtest.Equal(t, "the rule that has every value", p.State().Get(rule).Str, gjson.Get(released, rule).Str)

@@ -2,6 +2,7 @@
 package main
 
 import (
+	"encoding/json"
 	"os"
 	"time"
 
@@ -51,14 +52,23 @@ func main() {
 	local.Resource().AddOverride(jsii.String("manifest.spec.externalTrafficPolicy"), "Local")
 	local.Resource().AddOverride(jsii.String("manifest.metadata.labels"), &map[string]any{"internal": cdktf.Token_AsAny("${1 > 2}"), "none": nil})
 	values := []*string{web.Ip(), settings.Field("data.a"), named.Ip(), local.Field("spec.healthCheckNodePort"), local.Resource().GetStringAttribute(jsii.String("object.spec.ports[0].nodePort"))}
-	password := cdktf.NewTerraformVariable(stack, jsii.String("password"), &cdktf.TerraformVariableConfig{Default: "secret", Sensitive: jsii.Bool(true)})
+	password := cdktf.NewTerraformVariable(stack, jsii.String("password"), &cdktf.TerraformVariableConfig{Default: "made-up-word", Sensitive: jsii.Bool(true)})
 	for id, props := range map[string]*kube.ManifestProps{
 		"internal": {YAML: "{apiVersion: v1, kind: Service, metadata: {name: internal}, spec: {ports: [{port: 80}]}}"},
 		"secret":   {YAML: "{apiVersion: v1, kind: Secret, metadata: {name: web}, stringData: {a: '${b}', password: " + *password.StringValue() + "}}"},
 		"pods":     {YAML: deployment, ComputedFields: []string{`spec.template.spec.containers[0].resources.limits`}},
 	} {
 		props.Cluster, props.Namespace = cluster, namespace
-		values = append(values, kube.NewManifest(stack, id, props).Field("metadata.uid"))
+		// The upgrade's own apply renames each, in one of the two ways. Not every release has MovedFrom.
+		suffix := os.Getenv("SUFFIX")
+		if suffix != "" && id != "internal" {
+			_ = json.Unmarshal([]byte(`{"MovedFrom": "`+id+`"}`), props)
+		}
+		object := kube.NewManifest(stack, id+suffix, props)
+		if suffix != "" && id == "internal" {
+			object.Resource().MoveFromId(jsii.String("kubernetes_manifest.internal"))
+		}
+		values = append(values, object.Field("metadata.uid"))
 	}
 	rule := cdktf.NewTerraformResource(stack, jsii.String("rule"), &cdktf.TerraformResourceConfig{TerraformResourceType: jsii.String("terraform_data")})
 	rule.AddOverride(jsii.String("triggers_replace"), cdktf.Fn_Sort(&values))
