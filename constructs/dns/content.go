@@ -8,6 +8,7 @@ import (
 	"github.com/kubestatus/kubestatus/constructs/internal/check"
 	"github.com/kubestatus/kubestatus/constructs/internal/synth"
 	"github.com/kubestatus/kubestatus/constructs/internal/tf"
+	"github.com/kubestatus/kubestatus/internal/lists"
 )
 
 // content is a record's type and values.
@@ -42,10 +43,7 @@ func typeOf(scope constructs.Construct, given Type, target Target, traits Traits
 
 // addressContent calls the module that the record modules call too, which fails a plan or an apply on a doubtful value.
 func addressContent(scope constructs.Construct, asked Type, target Target, n name, traits Traits) content {
-	var targets []any
-	for _, part := range partsOf(target) {
-		targets = append(targets, ask(part, asked))
-	}
+	targets := lists.Map(partsOf(target), func(part Target) any { return ask(part, asked) })
 	module := block.NewModule(scope, "content", "route53-record/record", block.Props{Unordered: true, Attributes: map[string]any{
 		"zone": n.domain, "name": n.fqdn + ".", "type": tf.Exprf("%q", asked), "targets": targets,
 		"traits": map[string]any{"aliases": traits.Aliases, "apex_cname": traits.ApexCNAME, "one_value": traits.OneValue},

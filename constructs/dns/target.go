@@ -1,6 +1,7 @@
 package dns
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/aws/constructs-go/constructs/v10"
@@ -8,6 +9,7 @@ import (
 
 	"github.com/kubestatus/kubestatus/constructs/internal/check"
 	"github.com/kubestatus/kubestatus/constructs/internal/synth"
+	"github.com/kubestatus/kubestatus/internal/lists"
 )
 
 // Target is what a record points at. Each construct of package kube is one.
@@ -36,14 +38,11 @@ type countingTarget interface {
 // Targets joins the addresses of several targets in one A or AAAA record, or several Values in one TXT record.
 // The record does not change until every one of them has a value.
 func Targets(targets ...Target) Target {
-	var all joined
-	for _, target := range targets {
-		all = append(all, partsOf(target)...)
-	}
+	all := slices.Concat(lists.Map(targets, partsOf)...)
 	if len(all) == 1 {
 		return all[0]
 	}
-	return all
+	return joined(all)
 }
 
 type joined []Target
@@ -55,11 +54,7 @@ func (j joined) Ipv6s() *[]*string { return j.all(Target.Ipv6s) }
 func (j joined) Hostname() *string { return new("") }
 
 func (j joined) all(get func(Target) *[]*string) *[]*string {
-	lists := []any{}
-	for _, target := range j {
-		lists = append(lists, get(target))
-	}
-	return cdktf.Token_AsList(cdktf.Fn_Flatten(lists), nil)
+	return cdktf.Token_AsList(cdktf.Fn_Flatten(append([]any{}, lists.Map(j, func(target Target) any { return get(target) })...)), nil)
 }
 
 // partsOf keeps an empty list as a part, for usable to refuse.
@@ -73,11 +68,7 @@ func partsOf(target Target) []Target {
 // Values is a target of literals, or of tokens such as *web.Annotation("example.com/proof"). The record's Type says
 // what they must be: IPs of its family, one host name, or text.
 func Values(values ...string) Target {
-	var all []Target
-	for _, each := range values {
-		all = append(all, value(each))
-	}
-	return Targets(all...)
+	return Targets(lists.Map(values, func(each string) Target { return value(each) })...)
 }
 
 // value cannot tell what it is before the apply, so it gives itself for everything, and Record checks it.

@@ -3,7 +3,6 @@ package firewall
 import (
 	"errors"
 	"fmt"
-	"slices"
 
 	"github.com/aws/constructs-go/constructs/v10"
 
@@ -11,6 +10,7 @@ import (
 	"github.com/kubestatus/kubestatus/constructs/internal/check"
 	"github.com/kubestatus/kubestatus/constructs/internal/synth"
 	"github.com/kubestatus/kubestatus/constructs/internal/tf"
+	"github.com/kubestatus/kubestatus/internal/lists"
 )
 
 // room is how many sources of each family an Allow's rules hold.
@@ -66,15 +66,14 @@ func guard(owner constructs.Construct, from Source, admitted Family, room room, 
 		from = List(nil)
 	}
 	families := admitted.each()
-	var lists []any
-	for _, family := range families {
+	addresses := lists.Map(families, func(family Family) []*string {
 		get := map[Family]func() *[]*string{IPv4: from.Ipv4s, IPv6: from.Ipv6s}[family]
-		lists = append(lists, slices.DeleteFunc(slices.Clone(check.OrZero(get())), func(address *string) bool { return address == nil }))
-	}
+		return lists.Filter(check.OrZero(get()), func(address *string) bool { return address != nil })
+	})
 	if counted, ok := from.(countedSource); ok && room.count > 1 {
 		counted.RequireAddresses(room.count)
 	}
-	given := block.NewLocal(owner, "from", lists).Ref
+	given := block.NewLocal(owner, "from", addresses).Ref
 	cidrs := block.NewLocal(owner, "cidrs", tf.Exprf(
 		`[for a in flatten(%s) : strcontains(a, "/") ? trimspace(a) : format("%%s/%%d", trimspace(a), strcontains(a, ":") ? 128 : 32)]`, given)).Ref
 

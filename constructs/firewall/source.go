@@ -1,5 +1,7 @@
 package firewall
 
+import "github.com/kubestatus/kubestatus/internal/lists"
+
 // Source is whom a rule admits, as IPs or CIDRs. Each construct of package kube is one.
 // Allow calls only the methods of the families that it admits, since calling one makes the source wait for it.
 type Source interface {
@@ -15,11 +17,7 @@ type countedSource interface {
 // Addresses is a source of IPs and CIDRs, each a literal or a token such as *egress.Field("status.ip").
 // One of a family that is not admitted is an error.
 func Addresses(addresses ...string) Source {
-	var list []*string
-	for _, address := range addresses {
-		list = append(list, &address)
-	}
-	return mixed{&list}
+	return mixed{new(lists.Map(addresses, func(address string) *string { return &address }))}
 }
 
 // List is like Addresses, for a list token such as egress.ListField("status.ips").

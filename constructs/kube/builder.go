@@ -9,6 +9,7 @@ import (
 	"github.com/kubestatus/kubestatus/constructs/internal/check"
 	"github.com/kubestatus/kubestatus/constructs/internal/manifest"
 	"github.com/kubestatus/kubestatus/constructs/internal/synth"
+	"github.com/kubestatus/kubestatus/internal/lists"
 )
 
 // optionalPort returns nil for 0, which withoutUnset leaves out.
@@ -53,7 +54,7 @@ func withoutUnset(members map[string]any) map[string]any {
 		case string:
 			members[name], unset = strings.TrimSpace(value), strings.TrimSpace(value) == ""
 		case []string:
-			members[name], unset = mapped(value, strings.TrimSpace), len(value) == 0
+			members[name], unset = lists.Map(value, strings.TrimSpace), len(value) == 0
 		case []map[string]any:
 			unset = len(value) == 0
 		case map[string]string:

@@ -16,6 +16,7 @@ import (
 	"github.com/kubestatus/kubestatus/constructs/internal/synth"
 	"github.com/kubestatus/kubestatus/constructs/internal/tf"
 	"github.com/kubestatus/kubestatus/constructs/internal/waits"
+	"github.com/kubestatus/kubestatus/internal/lists"
 	"github.com/kubestatus/kubestatus/internal/protocol"
 )
 
@@ -149,7 +150,7 @@ func (p ClusterProps) arguments(owner constructs.Construct) map[string]any {
 		protocol.KeyClientCertificate:     p.ClientCertificate,
 		protocol.KeyClientKey:             p.ClientKey,
 		protocol.KeyUsername:              p.Username,
-		protocol.KeyConfigPaths:           mapped(p.ConfigPaths, program.FromSynthFolder),
+		protocol.KeyConfigPaths:           lists.Map(p.ConfigPaths, program.FromSynthFolder),
 	})
 	if p.Password != "" {
 		arguments[protocol.KeyPassword] = p.Password
@@ -164,14 +165,6 @@ func (p ClusterProps) arguments(owner constructs.Construct) map[string]any {
 		}
 	}
 	return arguments
-}
-
-func mapped[From, To any](items []From, change func(From) To) []To {
-	var changed []To
-	for _, item := range items {
-		changed = append(changed, change(item))
-	}
-	return changed
 }
 
 // clusterOf returns a stand-in for a cluster that cannot be used, so that the other mistakes are found too.

@@ -11,6 +11,7 @@ import (
 	"github.com/kubestatus/kubestatus/constructs/internal/check"
 	"github.com/kubestatus/kubestatus/constructs/internal/synth"
 	"github.com/kubestatus/kubestatus/constructs/internal/tf"
+	"github.com/kubestatus/kubestatus/internal/lists"
 )
 
 // GatewayProps describes a Gateway API Gateway. Cluster, Name, Class and Listeners are required.
@@ -112,7 +113,7 @@ func (l Listener) spec(owner constructs.Construct, prop string) map[string]any {
 		protocol = cmp.Or(protocol, ProtocolHTTPS)
 		spec["tls"] = map[string]any{
 			"mode":            "Terminate",
-			"certificateRefs": mapped(l.Certificates, func(name string) map[string]any { return withoutUnset(map[string]any{"name": name}) }),
+			"certificateRefs": lists.Map(l.Certificates, func(name string) map[string]any { return withoutUnset(map[string]any{"name": name}) }),
 		}
 	case protocol == ProtocolTLS:
 		spec["tls"] = map[string]any{"mode": "Passthrough"}

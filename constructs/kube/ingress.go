@@ -10,6 +10,7 @@ import (
 
 	"github.com/kubestatus/kubestatus/constructs/internal/check"
 	"github.com/kubestatus/kubestatus/constructs/internal/synth"
+	"github.com/kubestatus/kubestatus/internal/lists"
 )
 
 // IngressProps describes an Ingress. Cluster, Name, and Rules or DefaultBackend are required.
@@ -94,7 +95,7 @@ func (p IngressProps) spec(owner constructs.Construct) map[string]any {
 	spec := map[string]any{
 		"ingressClassName": p.Class,
 		"rules":            p.rules(owner),
-		"tls": mapped(p.TLS, func(tls TLS) map[string]any {
+		"tls": lists.Map(p.TLS, func(tls TLS) map[string]any {
 			return withoutUnset(map[string]any{"hosts": tls.Hosts, "secretName": tls.SecretName})
 		}),
 	}
@@ -121,7 +122,7 @@ func (p IngressProps) rules(owner constructs.Construct) []map[string]any {
 			"backend":  rule.Backend.spec(owner, prop+".Backend"),
 		})
 	}
-	return mapped(hosts, func(host string) map[string]any {
+	return lists.Map(hosts, func(host string) map[string]any {
 		return withoutUnset(map[string]any{"host": host, "http": map[string]any{"paths": paths[host]}})
 	})
 }

@@ -12,6 +12,7 @@ import (
 	"github.com/kubestatus/kubestatus/constructs/internal/check"
 	"github.com/kubestatus/kubestatus/constructs/internal/synth"
 	"github.com/kubestatus/kubestatus/constructs/internal/tf"
+	"github.com/kubestatus/kubestatus/internal/lists"
 )
 
 // LoadBalancerProps describes a Service of type LoadBalancer. Cluster, Name and Ports are required.
@@ -112,7 +113,7 @@ func (p LoadBalancerProps) spec(owner constructs.Construct) map[string]any {
 		"ports":                    ports,
 		"loadBalancerClass":        p.Class,
 		"loadBalancerSourceRanges": p.SourceRanges,
-		"ipFamilies":               mapped(p.IPFamilies, func(family string) string { return check.Choice(owner, "IPFamilies", family, "IPv4", "IPv6") }),
+		"ipFamilies":               lists.Map(p.IPFamilies, func(family string) string { return check.Choice(owner, "IPFamilies", family, "IPv4", "IPv6") }),
 		"ipFamilyPolicy":           policy,
 		"externalTrafficPolicy":    check.Choice(owner, "ExternalTrafficPolicy", p.ExternalTrafficPolicy, "Cluster", "Local"),
 	})

@@ -13,6 +13,7 @@ import (
 	"github.com/kubestatus/kubestatus/constructs/internal/objects"
 	"github.com/kubestatus/kubestatus/constructs/internal/synth"
 	"github.com/kubestatus/kubestatus/internal/kinds"
+	"github.com/kubestatus/kubestatus/internal/lists"
 )
 
 // ManifestsProps describes any number of objects. Cluster, and Files or YAML, are required.
@@ -165,7 +166,7 @@ func (m *Manifests) Object(kind, name string) *Manifest {
 
 // Objects returns all the objects, in the order of their kinds, namespaces and names.
 func (m *Manifests) Objects() []*Manifest {
-	return mapped(slices.Sorted(maps.Keys(m.objects)), func(id string) *Manifest { return m.objects[id] })
+	return lists.Map(slices.Sorted(maps.Keys(m.objects)), func(id string) *Manifest { return m.objects[id] })
 }
 
 // ToString returns the construct's path.

@@ -18,6 +18,7 @@ import (
 	"github.com/kubestatus/kubestatus/constructs/internal/synth"
 	"github.com/kubestatus/kubestatus/constructs/internal/tf"
 	"github.com/kubestatus/kubestatus/internal/kinds"
+	"github.com/kubestatus/kubestatus/internal/lists"
 	"github.com/kubestatus/kubestatus/internal/protocol"
 )
 
@@ -113,12 +114,9 @@ func (r *Release) addFiles(p ReleaseProps) (except []string) {
 	}
 	r.files = objects.Read(r, p.Files, p.YAML, p.Namespace, p.ClusterScoped, convertOptions(p.Options))
 	r.release.AddFiles(r.files.Entries)
-	for _, each := range r.files.Entries {
-		if each.NoWait {
-			except = append(except, each.Text("kind")+"/"+each.Name())
-		}
-	}
-	return except
+	return lists.Map(lists.Filter(r.files.Entries, func(each objects.Entry) bool { return each.NoWait }), func(each objects.Entry) string {
+		return each.Text("kind") + "/" + each.Name()
+	})
 }
 
 // addChart returns the same.

@@ -8,6 +8,8 @@ import (
 	"strings"
 
 	"github.com/tidwall/gjson"
+
+	"github.com/kubestatus/kubestatus/internal/lists"
 )
 
 // Mismatch says why a path can never find anything, and what was probably meant.
@@ -97,11 +99,7 @@ func hasContent(node gjson.Result) bool {
 }
 
 func join(nodes []gjson.Result) gjson.Result {
-	raws := make([]string, len(nodes))
-	for i, node := range nodes {
-		raws[i] = node.Raw
-	}
-	return gjson.Parse("[" + strings.Join(raws, ",") + "]")
+	return gjson.Parse("[" + strings.Join(lists.Map(nodes, func(node gjson.Result) string { return node.Raw }), ",") + "]")
 }
 
 // Text returns a string as it is, a number or boolean as its exact JSON text, and a list or object as compact JSON

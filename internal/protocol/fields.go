@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"github.com/kubestatus/kubestatus/internal/fieldpath"
+	"github.com/kubestatus/kubestatus/internal/lists"
 )
 
 // pathPrefixes start the keys that give a field its path.
@@ -24,12 +25,8 @@ func FieldOf(key string) string {
 
 // PathKey returns the first key among the values that gives that field or secret its path, or "".
 func PathKey(values map[string]string, name string) string {
-	for _, prefix := range pathPrefixes {
-		if values[prefix+name] != "" {
-			return prefix + name
-		}
-	}
-	return ""
+	keys := lists.Map(pathPrefixes, func(prefix string) string { return prefix + name })
+	return lists.First(lists.Filter(keys, func(key string) bool { return values[key] != "" }))
 }
 
 func (p *parser) fields() []Field {

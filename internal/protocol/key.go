@@ -1,6 +1,10 @@
 package protocol
 
-import "slices"
+import (
+	"slices"
+
+	"github.com/kubestatus/kubestatus/internal/lists"
+)
 
 // Key describes one query key.
 type Key struct {
@@ -51,13 +55,7 @@ func FieldPrefixes() []string { return keyNames(TypeNamed) }
 func CredentialKeys() []string { return keyNames(TypeCredential) }
 
 func keyNames(types ...KeyType) []string {
-	var names []string
-	for _, key := range keyTable {
-		if slices.Contains(types, key.Type) {
-			names = append(names, key.Name)
-		}
-	}
-	return names
+	return lists.Map(lists.Filter(keyTable, func(key Key) bool { return slices.Contains(types, key.Type) }), func(key Key) string { return key.Name })
 }
 
 func credentialKey(name string, variables ...string) Key {
@@ -65,9 +63,5 @@ func credentialKey(name string, variables ...string) Key {
 }
 
 func words[T ~string](values []T) []string {
-	var texts []string
-	for _, word := range values {
-		texts = append(texts, string(word))
-	}
-	return texts
+	return lists.Map(values, func(word T) string { return string(word) })
 }

@@ -11,6 +11,7 @@ import (
 
 	"github.com/kubestatus/kubestatus/constructs/internal/synth"
 	"github.com/kubestatus/kubestatus/constructs/internal/tf"
+	"github.com/kubestatus/kubestatus/internal/lists"
 )
 
 // Identity says what a construct stands for outside Terraform. Its blocks get their addresses from that, so that a new
@@ -50,10 +51,7 @@ var notInName = regexp.MustCompile(`[^a-zA-Z0-9-]`)
 
 // nameOf adds a hash if it has to drop a character, so that other parts never give the same name.
 func nameOf(parts ...string) string {
-	var words []string
-	for _, part := range parts {
-		words = append(words, notInName.ReplaceAllString(part, "-"))
-	}
+	words := lists.Map(parts, func(part string) string { return notInName.ReplaceAllString(part, "-") })
 	if !slices.Equal(words, parts) {
 		words = append(words, fmt.Sprintf("%.3x", sha256.Sum256(fmt.Appendf(nil, "%q", parts))))
 	}

@@ -10,6 +10,7 @@ import (
 	"github.com/kubestatus/kubestatus/constructs/internal/check"
 	"github.com/kubestatus/kubestatus/constructs/internal/synth"
 	"github.com/kubestatus/kubestatus/constructs/internal/tf"
+	"github.com/kubestatus/kubestatus/internal/lists"
 )
 
 // Dependencies returns the part of dependsOn that a block in scope can name. Terraform cannot name anything in another
@@ -89,11 +90,9 @@ func addressesIn(dependency constructs.IConstruct, dependentPath string, block c
 	if dependable, ok := dependency.(cdktf.ITerraformDependable); ok && canBeAwaited(dependency) {
 		return []string{addressIn(block, *dependable.Fqn())}
 	}
-	var addresses []string
-	for _, part := range *dependency.Node().Children() {
-		addresses = append(addresses, addressesIn(part, dependentPath, block)...)
-	}
-	return addresses
+	return slices.Concat(lists.Map(*dependency.Node().Children(), func(part constructs.IConstruct) []string {
+		return addressesIn(part, dependentPath, block)
+	})...)
 }
 
 func addressIn(scope constructs.Construct, fqn string) string {

@@ -1,7 +1,6 @@
 package block
 
 import (
-	"encoding/json"
 	"regexp"
 	"strings"
 
@@ -10,6 +9,8 @@ import (
 
 	"github.com/kubestatus/kubestatus/constructs/internal/synth"
 	"github.com/kubestatus/kubestatus/constructs/internal/tf"
+	"github.com/kubestatus/kubestatus/internal/encode"
+	"github.com/kubestatus/kubestatus/internal/lists"
 )
 
 // Written is a resource as the synth will write it, with its user's overrides, for the keys of claims.
@@ -61,11 +62,7 @@ func (w Written) Spelling(path ...string) string { return Spelling(w.resource, w
 
 // Place returns the resource's Provider, and the Spelling of each of those attributes.
 func (w Written) Place(attributes ...string) []string {
-	place := []string{w.Provider()}
-	for _, attribute := range attributes {
-		place = append(place, w.Spelling(attribute))
-	}
-	return place
+	return append([]string{w.Provider()}, lists.Map(attributes, func(attribute string) string { return w.Spelling(attribute) })...)
 }
 
 var localRef = regexp.MustCompile(`\blocal\.[\w-]+`)
@@ -80,8 +77,7 @@ func Spelling(scope constructs.Construct, value any) string {
 	if !isText || tf.HasToken(text) {
 		resolved := tf.Resolve(scope, value)
 		if text, isText = resolved.(string); !isText {
-			encoded, _ := json.Marshal(resolved)
-			text = string(encoded)
+			text = encode.JSON(resolved)
 		}
 	}
 	return localRef.ReplaceAllStringFunc(text, func(ref string) string {

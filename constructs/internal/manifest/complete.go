@@ -7,6 +7,7 @@ import (
 
 	"github.com/kubestatus/kubestatus/constructs/internal/tf"
 	"github.com/kubestatus/kubestatus/internal/kinds"
+	"github.com/kubestatus/kubestatus/internal/lists"
 )
 
 // Completion is what Complete did to an object.
@@ -33,10 +34,7 @@ type Completion struct {
 // Complete makes the object what the server would store. It takes the object in Terraform's JSON syntax, the
 // computed_fields that it has, and an expression for a copy of it.
 func (o Object) Complete(computed []string, given tf.Expr, circumstances Circumstances) *Completion {
-	c := &Completion{given: given}
-	for _, path := range computed {
-		c.usersComputed = append(c.usersComputed, strings.NewReplacer(`["`, ".", `"]`, "").Replace(path))
-	}
+	c := &Completion{given: given, usersComputed: lists.Map(computed, strings.NewReplacer(`["`, ".", `"]`, "").Replace)}
 	root := part{c, "", o}
 	if o.group() == kinds.GatewayGroup {
 		root.fillByName("", gatewayDefaults)
@@ -81,11 +79,7 @@ func (p part) at(path string) []part {
 	if !isLonger {
 		return p.parts(name)
 	}
-	var found []part
-	for _, inner := range p.parts(name) {
-		found = append(found, inner.at(rest)...)
-	}
-	return found
+	return slices.Concat(lists.Map(p.parts(name), func(inner part) []part { return inner.at(rest) })...)
 }
 
 func (p part) isComputed(name string) bool {

@@ -14,7 +14,9 @@ import (
 	jsonpatch "gopkg.in/evanphx/json-patch.v4"
 
 	"github.com/kubestatus/kubestatus/constructs/internal/tf"
+	"github.com/kubestatus/kubestatus/internal/encode"
 	"github.com/kubestatus/kubestatus/internal/kinds"
+	"github.com/kubestatus/kubestatus/internal/lists"
 )
 
 // Object is a decoded JSON object whose numbers are json.Number. Its strings may hold CDKTF tokens.
@@ -106,12 +108,7 @@ func (o Object) CheckIdentity() error {
 	if o.isList() {
 		return fmt.Errorf("is a %s; give each of its items a Manifest of its own, or use NewManifests", o.Text("kind"))
 	}
-	var missing []string
-	for _, path := range []string{"apiVersion", "kind", "metadata.name"} {
-		if o.Text(strings.Split(path, ".")...) == "" {
-			missing = append(missing, path)
-		}
-	}
+	missing := lists.Filter([]string{"apiVersion", "kind", "metadata.name"}, func(path string) bool { return o.Text(strings.Split(path, ".")...) == "" })
 	if len(missing) > 0 {
 		return fmt.Errorf("needs a string at %s", strings.Join(missing, " and "))
 	}
@@ -133,8 +130,6 @@ func (o Object) Merged(patch map[string]any) (Object, error) {
 		return nil, err
 	}
 	// Both have been through JSON, and are objects, so none of this can fail.
-	text, _ := json.Marshal(o)
-	patchText, _ := json.Marshal(changes)
-	text, _ = jsonpatch.MergePatch(text, patchText)
+	text, _ := jsonpatch.MergePatch([]byte(encode.JSON(o)), []byte(encode.JSON(changes)))
 	return FromValue(json.RawMessage(text))
 }

@@ -15,6 +15,7 @@ import (
 	"sigs.k8s.io/yaml"
 
 	"github.com/kubestatus/kubestatus/constructs/internal/tf"
+	"github.com/kubestatus/kubestatus/internal/encode"
 )
 
 // ErrNoDocument is for a text that is nothing but comments.
@@ -147,7 +148,6 @@ func separateJSON(text string) string {
 		} else if err != nil {
 			return text
 		}
-		encoded, _ := json.Marshal(value)
-		values = append(values, string(encoded))
+		values = append(values, encode.JSON(value))
 	}
 }

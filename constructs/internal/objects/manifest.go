@@ -14,6 +14,7 @@ import (
 	"github.com/kubestatus/kubestatus/constructs/internal/synth"
 	"github.com/kubestatus/kubestatus/constructs/internal/tf"
 	"github.com/kubestatus/kubestatus/internal/kinds"
+	"github.com/kubestatus/kubestatus/internal/lists"
 )
 
 const manifestType = "kubernetes_manifest"
@@ -92,10 +93,7 @@ func (m *asManifest) complete(out *synth.Output, attributes map[string]any) {
 	}
 	object, paths := manifest.Object(members), providersComputedFields
 	if isList {
-		paths = nil
-		for _, path := range computed {
-			paths = append(paths, fmt.Sprint(path))
-		}
+		paths = lists.Map(computed, func(path any) string { return fmt.Sprint(path) })
 	}
 	completion := object.Complete(paths, m.localName("as-given"), m.circumstances)
 	if completion.ReadsGiven {

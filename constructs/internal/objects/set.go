@@ -14,6 +14,7 @@ import (
 	"github.com/kubestatus/kubestatus/constructs/internal/manifest"
 	"github.com/kubestatus/kubestatus/constructs/internal/synth"
 	"github.com/kubestatus/kubestatus/constructs/internal/tf"
+	"github.com/kubestatus/kubestatus/internal/lists"
 )
 
 // Options is kube.ObjectOptions.
@@ -140,10 +141,7 @@ func (s *Set) matches(prop, kind, name string) (named []*Entry) {
 
 func describe(entries []*Entry) string {
 	const most = 10
-	var names []string
-	for _, each := range entries {
-		names = append(names, each.String())
-	}
+	names := lists.Map(entries, (*Entry).String)
 	if slices.Sort(names); len(names) > most {
 		names = append(names[:most], fmt.Sprintf("and %d more", len(names)-most))
 	}

@@ -12,6 +12,7 @@ import (
 	"github.com/kubestatus/kubestatus/external/internal/job"
 	"github.com/kubestatus/kubestatus/external/internal/status"
 	"github.com/kubestatus/kubestatus/internal/kinds"
+	"github.com/kubestatus/kubestatus/internal/lists"
 )
 
 const waitExamples = `  # A load balancer's IP
@@ -90,12 +91,9 @@ func runWait(cmd *cobra.Command, args []string, flags *waitFlags) error {
 	return printLine(cmd.OutOrStdout(), result[key])
 }
 
-func completeKind(_ *cobra.Command, args []string, _ string) ([]string, cobra.ShellCompDirective) {
-	var plurals []string
+func completeKind(_ *cobra.Command, args []string, _ string) (plurals []string, _ cobra.ShellCompDirective) {
 	if len(args) == 0 {
-		for _, kind := range kinds.BuiltIn() {
-			plurals = append(plurals, kind.Plural)
-		}
+		plurals = lists.Map(kinds.BuiltIn(), func(kind kinds.Kind) string { return kind.Plural })
 	}
 	return plurals, cobra.ShellCompDirectiveNoFileComp
 }

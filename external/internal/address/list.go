@@ -6,11 +6,12 @@ package address
 
 import (
 	"cmp"
-	"encoding/json"
 	"net/netip"
 	"slices"
 	"strings"
 
+	"github.com/kubestatus/kubestatus/internal/encode"
+	"github.com/kubestatus/kubestatus/internal/lists"
 	"github.com/kubestatus/kubestatus/internal/protocol"
 )
 
@@ -62,12 +63,11 @@ func (l List) within(scope protocol.Scope) List {
 }
 
 func inScope[T any](items []T, scope protocol.Scope, isPrivate func(T) bool) []T {
-	isPublic := func(item T) bool { return !isPrivate(item) }
-	switch {
+	switch public := slices.DeleteFunc(slices.Clone(items), isPrivate); {
 	case scope == protocol.ScopePrivate:
-		return slices.DeleteFunc(items, isPublic)
-	case scope == protocol.ScopePublic, scope == protocol.ScopeAuto && slices.ContainsFunc(items, isPublic):
-		return slices.DeleteFunc(items, isPrivate)
+		return lists.Filter(items, isPrivate)
+	case scope == protocol.ScopePublic, scope == protocol.ScopeAuto && len(public) > 0:
+		return public
 	}
 	return items
 }
@@ -83,7 +83,7 @@ func isPrivateName(hostname string) bool {
 }
 
 func (l List) family(v6 bool) []netip.Addr {
-	return slices.DeleteFunc(slices.Clone(l.IPs), func(ip netip.Addr) bool { return ip.Is6() != v6 })
+	return lists.Filter(l.IPs, func(ip netip.Addr) bool { return ip.Is6() == v6 })
 }
 
 // Count returns how many are of that sort.
@@ -98,49 +98,26 @@ func (l List) Strings() []string {
 	return append(spell(l.IPs), l.Hostnames...)
 }
 
-func spell(ips []netip.Addr) []string {
-	var texts []string
-	for _, ip := range ips {
-		texts = append(texts, ip.String())
-	}
-	return texts
-}
-
 // Result returns every key of a result that follows from the addresses.
 func (l List) Result() map[string]string {
-	var cidrs []string
-	for _, ip := range l.IPs {
-		cidrs = append(cidrs, netip.PrefixFrom(ip, ip.BitLen()).String())
-	}
+	cidrs := lists.Map(l.IPs, func(ip netip.Addr) string { return netip.PrefixFrom(ip, ip.BitLen()).String() })
 	ips, ipv4s, ipv6s := spell(l.IPs), spell(l.family(false)), spell(l.family(true))
-	balancer, _ := parseAWS(first(l.Hostnames))
+	balancer, _ := parseAWS(lists.First(l.Hostnames))
 	return map[string]string{
-		protocol.ResultAddress:   first(l.Strings()),
-		protocol.ResultIP:        first(ips),
-		protocol.ResultIPs:       jsonList(ips),
-		protocol.ResultIPv4:      first(ipv4s),
-		protocol.ResultIPv4s:     jsonList(ipv4s),
-		protocol.ResultIPv6:      first(ipv6s),
-		protocol.ResultIPv6s:     jsonList(ipv6s),
-		protocol.ResultCIDRs:     jsonList(cidrs),
-		protocol.ResultHostname:  first(l.Hostnames),
-		protocol.ResultHostnames: jsonList(l.Hostnames),
+		protocol.ResultAddress:   lists.First(l.Strings()),
+		protocol.ResultIP:        lists.First(ips),
+		protocol.ResultIPs:       encode.List(ips),
+		protocol.ResultIPv4:      lists.First(ipv4s),
+		protocol.ResultIPv4s:     encode.List(ipv4s),
+		protocol.ResultIPv6:      lists.First(ipv6s),
+		protocol.ResultIPv6s:     encode.List(ipv6s),
+		protocol.ResultCIDRs:     encode.List(cidrs),
+		protocol.ResultHostname:  lists.First(l.Hostnames),
+		protocol.ResultHostnames: encode.List(l.Hostnames),
 		protocol.ResultAWSLBName: balancer.name,
 		protocol.ResultAWSLBType: balancer.kind,
 		protocol.ResultAWSRegion: balancer.region,
 	}
-}
-
-func first(items []string) string {
-	if len(items) == 0 {
-		return ""
-	}
-	return items[0]
-}
-
-func jsonList(items []string) string {
-	text, _ := json.Marshal(append([]string{}, items...))
-	return string(text)
 }
 
 // ToProbe returns one address of each family that is asked for. For any other sort of address it is the first of all.
@@ -151,9 +128,11 @@ func (l List) ToProbe(wanted []protocol.Address) []string {
 		if sort == protocol.AddressIPv4 || sort == protocol.AddressIPv6 {
 			candidates = spell(l.family(sort == protocol.AddressIPv6))
 		}
-		if !slices.Contains(picked, first(candidates)) {
-			picked = append(picked, first(candidates))
+		if !slices.Contains(picked, lists.First(candidates)) {
+			picked = append(picked, lists.First(candidates))
 		}
 	}
 	return picked
 }
+
+func spell(ips []netip.Addr) []string { return lists.Map(ips, netip.Addr.String) }

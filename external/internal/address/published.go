@@ -1,7 +1,6 @@
 package address
 
 import (
-	"cmp"
 	"fmt"
 	"maps"
 	"net"
@@ -13,6 +12,7 @@ import (
 	"github.com/tidwall/gjson"
 
 	"github.com/kubestatus/kubestatus/internal/kinds"
+	"github.com/kubestatus/kubestatus/internal/lists"
 	"github.com/kubestatus/kubestatus/internal/phrase"
 	"github.com/kubestatus/kubestatus/internal/protocol"
 )
@@ -96,22 +96,13 @@ func (p *Published) addEntry(entry map[string]gjson.Result) {
 	case has("value") && entryType == "Hostname":
 		p.addHost(entry["value"].String())
 	case has("value") || has("address") || has("host"):
-		p.collect(entry[cmp.Or(firstWhere([]string{"value", "address"}, has), "host")])
+		p.collect(entry[lists.Filter([]string{"value", "address", "host"}, has)[0]])
 	default:
-		names := slices.Sorted(maps.Keys(entry))
-		if firstWhere(names, func(name string) bool {
-			return has(name) && !slices.Contains([]string{"ports", "port", "ipMode", "type"}, name)
-		}) != "" {
+		names, details := slices.Sorted(maps.Keys(entry)), []string{"ports", "port", "ipMode", "type"}
+		if slices.ContainsFunc(lists.Filter(names, has), func(name string) bool { return !slices.Contains(details, name) }) {
 			p.Shapes = append(p.Shapes, phrase.OneLine(phrase.ListOf(names)))
 		}
 	}
-}
-
-func firstWhere(items []string, holds func(string) bool) string {
-	if i := slices.IndexFunc(items, holds); i >= 0 {
-		return items[i]
-	}
-	return ""
 }
 
 // addText reads a string that nothing declares to be a host name.

@@ -7,6 +7,7 @@ import (
 	"encoding/json"
 	"errors"
 	"maps"
+	"slices"
 	"strings"
 
 	"github.com/kubestatus/kubestatus/internal/protocol"
@@ -57,12 +58,7 @@ var ErrOtherVersion = errors.New("the blocks are of another version")
 
 // IsCall reports whether a query comes from blocks of any version.
 func IsCall(values map[string]string) bool {
-	for key := range values {
-		if strings.HasPrefix(key, "protocol ") {
-			return true
-		}
-	}
-	return false
+	return slices.ContainsFunc(slices.Collect(maps.Keys(values)), func(key string) bool { return strings.HasPrefix(key, "protocol ") })
 }
 
 // ParseCall takes the keys of a data source's query or of a provisioner's variable.
@@ -97,10 +93,4 @@ func ParseCall(values map[string]string) (*Call, error) {
 		}
 	}
 	return c, addCluster(c.Query, take("cluster"))
-}
-
-// toJSON takes only values that always encode.
-func toJSON(value any) string {
-	text, _ := json.Marshal(value)
-	return string(text)
 }

@@ -10,6 +10,8 @@ import (
 
 	"github.com/tidwall/gjson"
 
+	"github.com/kubestatus/kubestatus/internal/encode"
+	"github.com/kubestatus/kubestatus/internal/lists"
 	"github.com/kubestatus/kubestatus/internal/protocol"
 	"github.com/kubestatus/kubestatus/internal/spelling"
 )
@@ -29,13 +31,13 @@ func addCluster(query map[string]string, cluster string) error {
 			problems = append(problems, fmt.Errorf("cluster: has no attribute %s; did you mean %s?", name, meant))
 		case isGiven || value.Type == gjson.Null || !slices.Contains(protocol.CredentialKeys(), name):
 		case name == protocol.KeyConfigPaths:
-			query[name] = strings.Join(texts(value), string(os.PathListSeparator))
+			query[name] = strings.Join(lists.Map(value.Array(), gjson.Result.String), string(os.PathListSeparator))
 		case name == protocol.KeyExec:
-			exec := protocol.Exec{APIVersion: value.Get("api_version").String(), Command: value.Get("command").String(), Args: texts(value.Get("args")), Env: map[string]string{}}
+			exec := protocol.Exec{APIVersion: value.Get("api_version").String(), Command: value.Get("command").String(), Args: lists.Map(value.Get("args").Array(), gjson.Result.String), Env: map[string]string{}}
 			for variable, text := range value.Get("env").Map() {
 				exec.Env[variable] = text.String()
 			}
-			query[name] = toJSON(exec)
+			query[name] = encode.JSON(exec)
 		case value.Type == gjson.JSON:
 			problems = append(problems, fmt.Errorf("cluster: %s must be a string, not a list or an object", name))
 		default:
@@ -43,14 +45,6 @@ func addCluster(query map[string]string, cluster string) error {
 		}
 	}
 	return errors.Join(problems...)
-}
-
-func texts(list gjson.Result) []string {
-	var all []string
-	for _, item := range list.Array() {
-		all = append(all, item.String())
-	}
-	return all
 }
 
 // otherNames are what kubectl, kubeconfigs and the clouds' resources call the provider's arguments.
@@ -81,10 +75,8 @@ func meantAttribute(typed string, attributes []string) string {
 		nearest = 3
 	}
 	for _, attribute := range attributes {
-		for _, name := range otherNames[attribute] {
-			if spelling.Fold(name) == folded {
-				return attribute
-			}
+		if slices.Contains(lists.Map(otherNames[attribute], spelling.Fold), folded) {
+			return attribute
 		}
 		if distance := spelling.Distance(folded, spelling.Fold(attribute)); distance < nearest {
 			meant, nearest = attribute, distance

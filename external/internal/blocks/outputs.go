@@ -8,16 +8,13 @@ import (
 	"golang.org/x/text/encoding/unicode"
 
 	"github.com/kubestatus/kubestatus/external/internal/status"
+	"github.com/kubestatus/kubestatus/internal/lists"
 	"github.com/kubestatus/kubestatus/internal/protocol"
 )
 
 // keysOf lists the keys of the values that the blocks pass on.
 func keysOf(rules *status.Rules) []string {
-	keys := append(protocol.ResultKeys(), protocol.ResultNames, protocol.ResultObjects)
-	for _, field := range rules.Fields {
-		keys = append(keys, rules.ResultKey(field))
-	}
-	return keys
+	return slices.Concat(protocol.ResultKeys(), []string{protocol.ResultNames, protocol.ResultObjects}, lists.Map(rules.Fields, rules.ResultKey))
 }
 
 // outputsOf spells a result, or a part of one, as the blocks take it.

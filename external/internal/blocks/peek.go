@@ -2,9 +2,7 @@ package blocks
 
 import (
 	"context"
-	"crypto/sha256"
 	"errors"
-	"fmt"
 	"maps"
 	"slices"
 	"strconv"
@@ -14,6 +12,7 @@ import (
 	"github.com/kubestatus/kubestatus/external/internal/hold"
 	"github.com/kubestatus/kubestatus/external/internal/status"
 	"github.com/kubestatus/kubestatus/external/internal/wait"
+	"github.com/kubestatus/kubestatus/internal/encode"
 	"github.com/kubestatus/kubestatus/internal/protocol"
 )
 
@@ -114,7 +113,7 @@ func (c *Call) answer(rules *status.Rules, peeked wait.Peeked, d decision, n not
 		before = nil
 	}
 	return map[string]string{
-		"values": toJSON(values), "notes": toJSON(n), "before": toJSON(before), "question": c.question(), "seen": n.fingerprint(),
+		"values": encode.JSON(values), "notes": encode.JSON(n), "before": encode.JSON(before), "question": c.question(), "seen": n.fingerprint(),
 		"waits": strconv.FormatBool(d.waits), "restarts": strconv.FormatBool(d.restarts), "stop": string(d.stop),
 		"reason": peeked.Reason, "way_out": d.wayOut,
 	}, nil
@@ -126,7 +125,7 @@ func (c *Call) question() string {
 	maps.DeleteFunc(asked, func(key, value string) bool {
 		return value == "" || key == protocol.KeyTimeout || key == protocol.KeyMoveTimeout || slices.Contains(protocol.CredentialKeys(), key)
 	})
-	return hash(asked)
+	return encode.Hash(encode.JSON(asked))
 }
 
 // undatedIn takes only the first few, since the notes must fit into a variable. The rest go by their times alone.
@@ -154,7 +153,5 @@ func (n notes) fingerprint() string {
 	for _, uid := range slices.Sorted(maps.Keys(n.Undated)) {
 		seen = append(seen, n.Undated[uid].Spec)
 	}
-	return hash(seen)
+	return encode.Hash(encode.JSON(seen))
 }
-
-func hash(value any) string { return fmt.Sprintf("%.8x", sha256.Sum256([]byte(toJSON(value)))) }

@@ -9,6 +9,7 @@ import (
 	"github.com/tidwall/gjson"
 
 	"github.com/kubestatus/kubestatus/internal/kinds"
+	"github.com/kubestatus/kubestatus/internal/lists"
 )
 
 // aggregated asks for every group's kinds in one reply. Kubernetes 1.29 has it only as v2beta1.
@@ -92,13 +93,7 @@ func appendKind(served []kinds.Kind, resource gjson.Result, kind kinds.Kind) []k
 	return append(served, kind)
 }
 
-func texts(list gjson.Result) []string {
-	var items []string
-	for _, item := range list.Array() {
-		items = append(items, item.Str)
-	}
-	return items
-}
+func texts(list gjson.Result) []string { return lists.Map(list.Array(), gjson.Result.String) }
 
 // kindsOf lists the kinds of one group at every version, the preferred one first.
 func (c *Client) kindsOf(ctx context.Context, group string) ([]kinds.Kind, error) {

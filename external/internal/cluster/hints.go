@@ -8,9 +8,12 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/tidwall/gjson"
+
 	"github.com/kubestatus/kubestatus/external/internal/schema"
 	"github.com/kubestatus/kubestatus/external/internal/status"
 	"github.com/kubestatus/kubestatus/internal/kinds"
+	"github.com/kubestatus/kubestatus/internal/lists"
 	"github.com/kubestatus/kubestatus/internal/phrase"
 	"github.com/kubestatus/kubestatus/internal/protocol"
 )
@@ -36,11 +39,7 @@ func (c *Client) Schema(ctx context.Context, kind kinds.Kind) (schema.Schema, bo
 // Pods returns the first page of the pods that have those labels, or none if they cannot be read.
 func (c *Client) Pods(ctx context.Context, namespace, selector string) []status.Object {
 	page, _ := c.list(ctx, request{path: "/api/v1/namespaces/" + namespace + "/pods", params: url.Values{"labelSelector": {selector}, "limit": {pageLimit}}})
-	var pods []status.Object
-	for _, item := range page.Get("items").Array() {
-		pods = append(pods, status.NewObject(item.Raw))
-	}
-	return pods
+	return lists.Map(page.Get("items").Array(), func(item gjson.Result) status.Object { return status.NewObject(item.Raw) })
 }
 
 // NotFoundHints returns hints for an object that is not found: what its namespace does hold, and where else it is.

@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"github.com/kubestatus/kubestatus/internal/kinds"
+	"github.com/kubestatus/kubestatus/internal/lists"
 	"github.com/kubestatus/kubestatus/internal/phrase"
 	"github.com/kubestatus/kubestatus/internal/protocol"
 )
@@ -107,9 +108,5 @@ func nearestKind(word string, served []kinds.Kind) string {
 }
 
 func apiVersions(served []kinds.Kind) string {
-	var versions []string
-	for _, kind := range served {
-		versions = append(versions, kind.APIVersion())
-	}
-	return phrase.ListOf(versions)
+	return phrase.ListOf(lists.Map(served, kinds.Kind.APIVersion))
 }

@@ -14,6 +14,7 @@ import (
 
 	"github.com/kubestatus/kubestatus/external/internal/status"
 	"github.com/kubestatus/kubestatus/internal/kinds"
+	"github.com/kubestatus/kubestatus/internal/lists"
 	"github.com/kubestatus/kubestatus/internal/protocol"
 )
 
@@ -148,7 +149,7 @@ func (t *Target) listAll(ctx context.Context) (Snapshot, error) {
 		if time.Now().After(t.noWatchUntil) {
 			snapshot.Version = metadata.Get("resourceVersion").Str
 		}
-		if metadata.Get("continue").Str == "" || len(snapshot.Objects) > protocol.MaxObjects || !needsEveryPage && countLive(snapshot.Objects) > 1 {
+		if metadata.Get("continue").Str == "" || len(snapshot.Objects) > protocol.MaxObjects || !needsEveryPage && len(lists.Filter(snapshot.Objects, isLive)) > 1 {
 			return snapshot, nil
 		}
 		r.params.Set("continue", metadata.Get("continue").Str)
@@ -171,15 +172,6 @@ func (t *Target) Watch(ctx context.Context, version string, deliver func(Change)
 		return nil
 	}
 	return err
-}
-
-func countLive(objects []status.Object) (live int) {
-	for _, object := range objects {
-		if !object.Terminating {
-			live++
-		}
-	}
-	return live
 }
 
 func isRefused(err error) bool {
@@ -249,3 +241,5 @@ func (t *Target) withRoleHint(err error) error {
 	fault.Hints = append(fault.Hints, fmt.Sprintf("Grant %s on %s %s.", verbs, t.kind.Resource(), place))
 	return fault
 }
+
+func isLive(object status.Object) bool { return !object.Terminating }

@@ -11,6 +11,7 @@ import (
 
 	"k8s.io/client-go/tools/clientcmd"
 
+	"github.com/kubestatus/kubestatus/internal/lists"
 	"github.com/kubestatus/kubestatus/internal/protocol"
 )
 
@@ -21,12 +22,10 @@ import (
 // meant, so the two readings must lead to one server.
 func AsProvider(arguments protocol.Credentials) (Access, error) {
 	access, err := fromSettings(withVariables(arguments, nil))
-	var hiding []string
-	for _, key := range protocol.CredentialKeys() {
-		if value, given := arguments[key]; given && value == "" && variableOf(key) != "" {
-			hiding = append(hiding, key)
-		}
-	}
+	hiding := lists.Filter(protocol.CredentialKeys(), func(key string) bool {
+		value, given := arguments[key]
+		return given && value == "" && variableOf(key) != ""
+	})
 	leadsElsewhere := func(hidden ...string) bool {
 		other, otherErr := fromSettings(withVariables(arguments, hidden))
 		return otherErr == nil && (err != nil || other.server() != access.server())
@@ -37,10 +36,7 @@ func AsProvider(arguments protocol.Credentials) (Access, error) {
 	if i := slices.IndexFunc(hiding, func(key string) bool { return leadsElsewhere(key) }); i >= 0 {
 		hiding = hiding[i : i+1]
 	}
-	var pairs []string
-	for _, key := range hiding {
-		pairs = append(pairs, fmt.Sprintf(`%s is "" while %s is set`, key, variableOf(key)))
-	}
+	pairs := lists.Map(hiding, func(key string) string { return fmt.Sprintf(`%s is "" while %s is set`, key, variableOf(key)) })
 	return Access{}, fmt.Errorf("it is unclear which cluster to read: %s, and the two do not lead to the same server. "+
 		`The kubernetes provider takes "" and ignores the variable. Give the key a value, make it null, or unset the variable`, strings.Join(pairs, ", "))
 }
@@ -64,9 +60,7 @@ func fromSettings(settings protocol.Credentials) (Access, error) {
 	}
 	files := &clientcmd.ClientConfigLoadingRules{ExplicitPath: expandHome(path)}
 	if path == "" {
-		for _, each := range filepath.SplitList(paths) {
-			files.Precedence = append(files.Precedence, expandHome(strings.TrimSpace(each)))
-		}
+		files.Precedence = lists.Map(filepath.SplitList(paths), func(each string) string { return expandHome(strings.TrimSpace(each)) })
 	} else if _, err := os.Stat(files.ExplicitPath); err != nil && !os.IsPermission(err) {
 		return Access{}, fmt.Errorf("the kubeconfig %s does not exist; check config_path or KUBE_CONFIG_PATH", shown(files.ExplicitPath))
 	}

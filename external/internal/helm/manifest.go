@@ -4,7 +4,6 @@ import (
 	"bytes"
 	"cmp"
 	"context"
-	"crypto/sha256"
 	"errors"
 	"fmt"
 	"io"
@@ -14,6 +13,7 @@ import (
 
 	"go.yaml.in/yaml/v2"
 
+	"github.com/kubestatus/kubestatus/internal/encode"
 	"github.com/kubestatus/kubestatus/internal/kinds"
 	"github.com/kubestatus/kubestatus/internal/protocol"
 )
@@ -119,7 +119,7 @@ func (d document) appendTo(objects []Object) []Object {
 	return append(objects, object)
 }
 
-func hash(parts ...any) string { return fmt.Sprintf("%.8x", sha256.Sum256(fmt.Append(nil, parts...))) }
+func hash(parts ...any) string { return encode.Hash(fmt.Sprint(parts...)) }
 
 // only returns the members that have those names, and a value.
 func (l later) only(names []string) map[string]any {

@@ -9,6 +9,7 @@ import (
 	"github.com/tidwall/gjson"
 
 	"github.com/kubestatus/kubestatus/internal/fieldpath"
+	"github.com/kubestatus/kubestatus/internal/lists"
 	"github.com/kubestatus/kubestatus/internal/protocol"
 )
 
@@ -64,13 +65,9 @@ func (w *walk) advance() {
 
 // enterMap takes annotations.example.com/name to mean one annotation.
 func (w *walk) enterMap(step fieldpath.Step) {
-	var parts []string
-	for _, next := range w.rest {
-		if next.Kind == fieldpath.Key {
-			parts = append(parts, next.Name)
-		}
-	}
-	if w.at == mapOf+plainValue && len(parts) > 1 && len(parts) == len(w.rest) {
+	parts := lists.Map(w.rest, func(next fieldpath.Step) string { return next.Name })
+	areNames := !slices.ContainsFunc(w.rest, func(next fieldpath.Step) bool { return next.Kind != fieldpath.Key })
+	if w.at == mapOf+plainValue && len(parts) > 1 && areNames {
 		w.mismatch("holds plain values, so a name with dots needs brackets")
 		step, w.rest = fieldpath.KeyStep(strings.Join(parts, ".")), w.rest[:1]
 	}
@@ -83,7 +80,7 @@ func (w *walk) enterObject(name string) {
 		w.take(w.rest[0], field.Str)
 		return
 	}
-	known := memberNames(fields)
+	known := lists.Map(fields.Get("@keys").Array(), gjson.Result.String)
 	lacks := fmt.Sprintf("has no field %q", name)
 	if len(w.taken) == 0 && len(w.rest) > 1 && (name == "object" || name == "manifest") {
 		w.mismatch(lacks)
@@ -114,12 +111,4 @@ func (w *walk) take(step fieldpath.Step, into string) {
 
 func (w *walk) mismatch(predicate string) {
 	w.reason = cmp.Or(w.reason, cmp.Or(fieldpath.Format(w.taken), w.schema.kind.Name)+" "+predicate)
-}
-
-func memberNames(object gjson.Result) []string {
-	var names []string
-	for _, name := range object.Get("@keys").Array() {
-		names = append(names, name.Str)
-	}
-	return names
 }

@@ -7,11 +7,11 @@ package schema
 import (
 	"bytes"
 	_ "embed"
-	"encoding/json"
 	"strings"
 
 	"github.com/tidwall/gjson"
 
+	"github.com/kubestatus/kubestatus/internal/encode"
 	"github.com/kubestatus/kubestatus/internal/kinds"
 )
 
@@ -42,11 +42,7 @@ func BuiltIn(kind kinds.Kind) (Schema, bool) {
 
 // FromOpenAPI returns the kind's schema from its group's OpenAPI 3 document.
 func FromOpenAPI(kind kinds.Kind, document []byte) (Schema, bool) {
-	types, err := json.Marshal(typesOf(kind, document))
-	if err != nil {
-		return Schema{}, false
-	}
-	schema, ok := newSchema(kind, string(types))
+	schema, ok := newSchema(kind, encode.JSON(typesOf(kind, document)))
 	schema.hasStatusPath = bytes.Contains(document, []byte("/"+kind.Plural+`/{name}/status"`))
 	return schema, ok
 }

@@ -6,6 +6,7 @@ import (
 
 	"github.com/tidwall/gjson"
 
+	"github.com/kubestatus/kubestatus/internal/encode"
 	"github.com/kubestatus/kubestatus/internal/fieldpath"
 	"github.com/kubestatus/kubestatus/internal/kinds"
 	"github.com/kubestatus/kubestatus/internal/protocol"
@@ -38,7 +39,7 @@ func (r *Rules) Baseline(kind kinds.Kind, object Object) Baseline {
 	}
 	annotations := protocol.MovingAnnotations()
 	chosen := membersOf(object.JSON.Get("metadata.annotations"), annotations)
-	baseline.Moving = shortHash(fmt.Sprintf("%q", membersOf(j.spec, protocol.MovingSpecFields))) + shortHash(fmt.Sprintf("%q", chosen))
+	baseline.Moving = encode.Hash(fmt.Sprintf("%q %q", membersOf(j.spec, protocol.MovingSpecFields), chosen))
 	baseline.ChoosesBalancer = len(chosen) > 0 || j.spec.Get("loadBalancerIP").Exists()
 	baseline.Writes = writesTo(object, func(fields gjson.Result) bool {
 		owned := fields.Get("f:metadata.f:annotations").Map()

@@ -13,6 +13,7 @@ import (
 	"github.com/kubestatus/kubestatus/external/internal/readiness"
 	"github.com/kubestatus/kubestatus/internal/fieldpath"
 	"github.com/kubestatus/kubestatus/internal/kinds"
+	"github.com/kubestatus/kubestatus/internal/lists"
 	"github.com/kubestatus/kubestatus/internal/phrase"
 	"github.com/kubestatus/kubestatus/internal/protocol"
 )
@@ -211,12 +212,8 @@ func (j *judgement) verdict() Verdict {
 }
 
 func heldByFinalizers(object Object) []string {
-	var names []string
-	for _, name := range object.JSON.Get("metadata.finalizers").Array() {
-		names = append(names, phrase.OneLine(name.Str))
+	if names := lists.Map(object.JSON.Get("metadata.finalizers").Array(), gjson.Result.String); names != nil {
+		return []string{"held by finalizers " + phrase.ListOf(lists.Map(names, phrase.OneLine))}
 	}
-	if len(names) == 0 {
-		return nil
-	}
-	return []string{"held by finalizers " + phrase.ListOf(names)}
+	return nil
 }

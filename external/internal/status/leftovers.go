@@ -2,9 +2,9 @@ package status
 
 import (
 	"fmt"
-	"maps"
 	"slices"
 
+	"github.com/kubestatus/kubestatus/internal/lists"
 	"github.com/kubestatus/kubestatus/internal/phrase"
 )
 
@@ -35,14 +35,9 @@ func (s *Set) verdictOnLeftovers() Verdict {
 			verdict.Notes = []string{"The release has failed, and has not been uninstalled. Remove what it made with: " + uninstall}
 		}
 	}
-	unread := map[string]bool{}
-	for _, key := range s.passing {
-		if key != revisionKey {
-			unread[s.verdicts[key].Object.Name] = true
-		}
-	}
-	if len(unread) > 0 {
-		verdict.Notes = append(verdict.Notes, "These may not be listed or do not answer, so they are passed over: "+phrase.ListOf(slices.Sorted(maps.Keys(unread))))
+	unread := lists.Map(lists.Filter(s.passing, func(key string) bool { return key != revisionKey }), func(key string) string { return s.verdicts[key].Object.Name })
+	if slices.Sort(unread); unread != nil {
+		verdict.Notes = append(verdict.Notes, "These may not be listed or do not answer, so they are passed over: "+phrase.ListOf(slices.Compact(unread)))
 	}
 	left := slices.Concat(s.pending, s.terminating)
 	if len(left) == 0 {
@@ -59,8 +54,6 @@ func (s *Set) verdictOnLeftovers() Verdict {
 		}
 	}
 	const mostNamed = 20
-	for _, key := range left[:min(len(left), mostNamed)] {
-		verdict.HeldUpBy = append(verdict.HeldUpBy, *s.verdicts[key])
-	}
+	verdict.HeldUpBy = s.firstFew(mostNamed, left)
 	return verdict
 }

@@ -144,11 +144,7 @@ func (s *Set) verdictOnRelease() Verdict {
 		verdict.Notes = []string{fmt.Sprintf("More than %d objects are passed over, as they are switched off, done or may not be listed.", mostNoted)}
 	}
 	const mostNamed = 5
-	for _, keys := range [][]string{s.failed, s.pending, s.terminating} {
-		for _, key := range keys[:min(len(keys), mostNamed-len(verdict.HeldUpBy))] {
-			verdict.HeldUpBy = append(verdict.HeldUpBy, *s.verdicts[key])
-		}
-	}
+	verdict.HeldUpBy = s.firstFew(mostNamed, slices.Concat(s.failed, s.pending, s.terminating))
 	switch {
 	case len(s.failed) > 0:
 		verdict.State, verdict.Reason = Failed, "has an object that has failed"

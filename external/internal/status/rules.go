@@ -10,6 +10,7 @@ import (
 	"github.com/kubestatus/kubestatus/external/internal/address"
 	"github.com/kubestatus/kubestatus/internal/fieldpath"
 	"github.com/kubestatus/kubestatus/internal/kinds"
+	"github.com/kubestatus/kubestatus/internal/lists"
 	"github.com/kubestatus/kubestatus/internal/protocol"
 )
 
@@ -32,10 +33,7 @@ type field struct {
 
 // Compile takes a query that protocol.Parse has checked.
 func Compile(query *protocol.Query) *Rules {
-	rules := &Rules{Query: query}
-	for _, f := range query.Fields {
-		rules.fields = append(rules.fields, field{f, fieldpath.MustParse(f.Path)})
-	}
+	rules := &Rules{Query: query, fields: lists.Map(query.Fields, func(f protocol.Field) field { return field{f, fieldpath.MustParse(f.Path)} })}
 	if query.AddressPath != "" {
 		rules.addressPath = new(fieldpath.MustParse(query.AddressPath))
 	}
@@ -58,12 +56,9 @@ func (r *Rules) IsForDestroy() bool { return r.Kind == "" && r.Absent }
 
 // paths lists every path of the query.
 func (r *Rules) paths() []fieldpath.Path {
-	var paths []fieldpath.Path
+	paths := lists.Map(r.fields, func(f field) fieldpath.Path { return f.path })
 	if r.addressPath != nil {
-		paths = append(paths, *r.addressPath)
-	}
-	for _, f := range r.fields {
-		paths = append(paths, f.path)
+		return slices.Insert(paths, 0, *r.addressPath)
 	}
 	return paths
 }

@@ -2,7 +2,6 @@ package status
 
 import (
 	"encoding/base64"
-	"encoding/json"
 	"slices"
 	"strings"
 	"unicode/utf8"
@@ -10,6 +9,7 @@ import (
 	"github.com/tidwall/gjson"
 	"golang.org/x/text/unicode/norm"
 
+	"github.com/kubestatus/kubestatus/internal/encode"
 	"github.com/kubestatus/kubestatus/internal/fieldpath"
 	"github.com/kubestatus/kubestatus/internal/kinds"
 )
@@ -33,9 +33,8 @@ func (j *judgement) decodedObject() gjson.Result {
 			texts[name] = binaryMark
 		}
 	}
-	decoded, _ := json.Marshal(texts)
 	raw := j.object.JSON.Raw
-	return gjson.Parse(raw[:data.Index] + string(decoded) + raw[data.Index+len(data.Raw):])
+	return gjson.Parse(raw[:data.Index] + encode.JSON(texts) + raw[data.Index+len(data.Raw):])
 }
 
 // Recipient is who gets the result. Each can hold less than the one before.

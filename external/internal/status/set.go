@@ -8,6 +8,7 @@ import (
 
 	"github.com/kubestatus/kubestatus/external/internal/address"
 	"github.com/kubestatus/kubestatus/internal/kinds"
+	"github.com/kubestatus/kubestatus/internal/lists"
 	"github.com/kubestatus/kubestatus/internal/phrase"
 	"github.com/kubestatus/kubestatus/internal/protocol"
 )
@@ -221,11 +222,7 @@ func (s *Set) With(rules *Rules) *Set { return rules.NewSet(s.kind, s.objects(),
 
 // objects are in the order of their keys, which is the quickest to put into another set.
 func (s *Set) objects() []Object {
-	var objects []Object
-	for _, key := range slices.Concat(s.passing, s.pending, s.failed, s.terminating, s.passedOver) {
-		objects = append(objects, *s.verdicts[key].Object)
-	}
-	return objects
+	return lists.Map(slices.Concat(s.passing, s.pending, s.failed, s.terminating, s.passedOver), func(key string) Object { return *s.verdicts[key].Object })
 }
 
 // HasVersionsOf reports whether the set holds exactly these objects, each at the same resourceVersion.
@@ -241,4 +238,9 @@ func (s *Set) HasVersionsOf(objects []Object) bool {
 func (s *Set) WithLookups() func(Lookups) Verdict {
 	rules, kind, objects := s.rules, s.kind, s.objects()
 	return func(lookups Lookups) Verdict { return rules.NewSet(kind, objects, lookups).Verdict() }
+}
+
+// firstFew returns the verdicts on the first objects that have those keys.
+func (s *Set) firstFew(most int, keys []string) []Verdict {
+	return lists.Map(keys[:min(len(keys), most)], func(key string) Verdict { return *s.verdicts[key] })
 }

@@ -1,12 +1,13 @@
 package status
 
 import (
-	"encoding/json"
 	"fmt"
 	"maps"
 	"strings"
 
 	"github.com/kubestatus/kubestatus/external/internal/address"
+	"github.com/kubestatus/kubestatus/internal/encode"
+	"github.com/kubestatus/kubestatus/internal/lists"
 	"github.com/kubestatus/kubestatus/internal/protocol"
 )
 
@@ -51,10 +52,8 @@ func (s *Set) verdictOnAll() Verdict {
 func (s *Set) heldUp(live int) Verdict {
 	const mostNamed = 3
 	verdict := *s.verdicts[s.pending[0]]
-	verdict.Reason, verdict.Seen, verdict.Hints = fmt.Sprintf("is held up by %d of its %d", len(s.pending), live), nil, nil
-	for _, hint := range s.verdicts[s.pending[0]].Hints {
-		verdict.Hints = append(verdict.Hints, s.pending[0]+": "+hint)
-	}
+	verdict.Reason, verdict.Seen = fmt.Sprintf("is held up by %d of its %d", len(s.pending), live), nil
+	verdict.Hints = lists.Map(verdict.Hints, func(hint string) string { return s.pending[0] + ": " + hint })
 	for _, key := range s.pending[:min(len(s.pending), mostNamed)] {
 		own := s.verdicts[key]
 		verdict.Seen = append(verdict.Seen, strings.TrimSuffix(fmt.Sprintf("%s %s (%s)", key, own.Reason, strings.Join(own.Seen, ", ")), " ()"))
@@ -91,10 +90,9 @@ func (s *Set) unite() Verdict {
 	union.Result = union.addresses.Result()
 	union.Address, union.Hostnames = union.Result[protocol.ResultAddress], union.addresses.Hostnames
 	maps.Copy(union.Result, noObjectResult)
-	encoded, _ := json.Marshal(objects)
-	union.Result[protocol.ResultNames], union.Result[protocol.ResultObjects] = jsonList(s.passing), string(encoded)
+	union.Result[protocol.ResultNames], union.Result[protocol.ResultObjects] = encode.List(s.passing), encode.JSON(objects)
 	for name, values := range fields {
-		union.Result[name] = jsonList(values)
+		union.Result[name] = encode.List(values)
 	}
 	if sizeOf(union.Result) > protocol.MaxResultBytes {
 		return tooLarge()
@@ -131,9 +129,4 @@ func (s *Set) withEnoughAddresses(verdict Verdict) Verdict {
 		}
 	}
 	return verdict
-}
-
-func jsonList(items []string) string {
-	text, _ := json.Marshal(append([]string{}, items...))
-	return string(text)
 }

@@ -1,12 +1,11 @@
 package status
 
 import (
-	"crypto/sha256"
-	"fmt"
 	"time"
 
 	"github.com/tidwall/gjson"
 
+	"github.com/kubestatus/kubestatus/internal/encode"
 	"github.com/kubestatus/kubestatus/internal/kinds"
 )
 
@@ -55,9 +54,7 @@ func (j *judgement) undated(state State, lookups Lookups) *Undated {
 		return nil
 	}
 	isEdited := j.object.JSON.Get("metadata.generation").Int() > 1
-	return &Undated{shortHash(j.spec.Raw), shortHash(j.status.Raw), writesTo(j.object, func(fields gjson.Result) bool {
+	return &Undated{encode.Hash(j.spec.Raw), encode.Hash(j.status.Raw), writesTo(j.object, func(fields gjson.Result) bool {
 		return isEdited && fields.Get("f:spec").Exists()
 	})}
 }
-
-func shortHash(text string) string { return fmt.Sprintf("%.6x", sha256.Sum256([]byte(text))) }

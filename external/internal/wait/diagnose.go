@@ -4,11 +4,13 @@ import (
 	"context"
 	"time"
 
+	"github.com/kubestatus/kubestatus/external/internal/cluster"
 	"github.com/kubestatus/kubestatus/external/internal/explain"
 	"github.com/kubestatus/kubestatus/external/internal/schema"
 	"github.com/kubestatus/kubestatus/external/internal/status"
 	"github.com/kubestatus/kubestatus/internal/fieldpath"
 	"github.com/kubestatus/kubestatus/internal/kinds"
+	"github.com/kubestatus/kubestatus/internal/lists"
 )
 
 // diagnosisLimit bounds all the requests that only explain a failure.
@@ -20,15 +22,10 @@ func diagnose(ctx context.Context, source Source, verdict status.Verdict) []stri
 	defer cancel()
 	var lines []string
 	for _, own := range verdict.HeldUpBy {
-		for _, line := range diagnose(ctx, source, own) {
-			lines = append(lines, explain.About(own, line))
-		}
+		lines = append(lines, lists.Map(diagnose(ctx, source, own), func(line string) string { return explain.About(own, line) })...)
 	}
 	if verdict.Object != nil && verdict.Object.UID != "" {
-		lines = podTroubles(ctx, source, verdict, true)
-		for _, event := range source.Events(ctx, *verdict.Object) {
-			lines = append(lines, event.String())
-		}
+		lines = append(podTroubles(ctx, source, verdict, true), lists.Map(source.Events(ctx, *verdict.Object), cluster.Event.String)...)
 	} else if verdict.NotFound {
 		lines = source.NotFoundHints(ctx)
 	}

@@ -13,6 +13,7 @@ import (
 	"github.com/kubestatus/kubestatus/external/internal/status"
 	"github.com/kubestatus/kubestatus/external/internal/verify"
 	"github.com/kubestatus/kubestatus/internal/kinds"
+	"github.com/kubestatus/kubestatus/internal/lists"
 )
 
 const (
@@ -68,9 +69,7 @@ func (w Wait) Until(ctx context.Context) (status.Verdict, error) {
 		outcome.Diagnosis = diagnose(ctx, w.Source, l.verdict)
 	}
 	if w.Rules.All && l.verdict.Object != nil {
-		for i, line := range outcome.Diagnosis {
-			outcome.Diagnosis[i] = l.verdict.Object.Name + ": " + line
-		}
+		outcome.Diagnosis = lists.Map(outcome.Diagnosis, func(line string) string { return l.verdict.Object.Name + ": " + line })
 	}
 	return status.Verdict{}, outcome.Failure()
 }

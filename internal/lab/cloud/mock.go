@@ -15,6 +15,7 @@ import (
 	"github.com/tidwall/gjson"
 	"k8s.io/client-go/util/cert"
 
+	"github.com/kubestatus/kubestatus/internal/encode"
 	"github.com/kubestatus/kubestatus/internal/lab"
 	"github.com/kubestatus/kubestatus/internal/lab/labtest"
 )
@@ -73,8 +74,7 @@ func (m *Mock) Resource(suffix string) gjson.Result {
 	defer m.mutex.Unlock()
 	for path, resource := range m.resources {
 		if strings.HasSuffix(path, strings.ToLower(suffix)) {
-			text, _ := json.Marshal(resource)
-			return gjson.ParseBytes(text)
+			return gjson.Parse(encode.JSON(resource))
 		}
 	}
 	return gjson.Result{}

@@ -16,6 +16,7 @@ import (
 	"github.com/tidwall/gjson"
 
 	"github.com/kubestatus/kubestatus/internal/lab"
+	"github.com/kubestatus/kubestatus/internal/lists"
 )
 
 // commandLimit is far below the default timeout of a wait, so a command that waits when it must not fails the test.
@@ -222,10 +223,4 @@ func (p *Project) Tainted() []string {
 }
 
 // Strings returns the elements of a JSON list as text.
-func Strings(list gjson.Result) []string {
-	var texts []string
-	for _, item := range list.Array() {
-		texts = append(texts, item.String())
-	}
-	return texts
-}
+func Strings(list gjson.Result) []string { return lists.Map(list.Array(), gjson.Result.String) }
