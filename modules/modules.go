@@ -7,3 +7,8 @@ import "embed"
 //
 //go:embed status/wait release/claim teardown/wait route53-record/record
 var Files embed.FS
+
+// Moves is the list of what can move an address, which the wait's blocks and the program both read.
+//
+//go:embed status/wait/moves.json
+var Moves string

@@ -181,7 +181,7 @@ func (r *Release) Object(kind, name string) *Status {
 	moving := maps.Clone(r.release.Moving)
 	if object := r.files.Find(kind, name); object != nil {
 		props.Kind, props.APIVersion, props.Namespace = object.Text("kind"), object.Text("apiVersion"), object.Namespace()
-		for _, field := range protocol.MovingSpecFields {
+		for _, field := range protocol.MovingSpecFields() {
 			moving[field] = tf.Member(object.Object["spec"], field)
 		}
 	}

@@ -1,8 +1,6 @@
 package promises
 
 import (
-	"encoding/json"
-	"path/filepath"
 	"regexp"
 	"slices"
 	"strings"
@@ -13,7 +11,6 @@ import (
 	"github.com/tidwall/gjson"
 
 	"github.com/kubestatus/kubestatus/constructs/kube"
-	"github.com/kubestatus/kubestatus/internal/lab"
 	"github.com/kubestatus/kubestatus/internal/lab/labtest"
 	"github.com/kubestatus/kubestatus/internal/protocol"
 )
@@ -103,18 +100,4 @@ func TestConstructsHaveEveryKey(t *testing.T) {
 			t.Errorf("no construct's query has %s", key.Name)
 		}
 	}
-}
-
-// TestModuleHasTheProgramsMoves writes them for the module, which must tell from the configuration alone that one has changed.
-func TestModuleHasTheProgramsMoves(t *testing.T) {
-	moves, err := json.Marshal(map[string]any{
-		"manifest": map[string]any{"spec": protocol.MovingSpecFields, "annotations": protocol.MovingAnnotations()},
-		"typed": map[string]any{
-			"spec": []string{"type", "load_balancer_class", "ingress_class_name", "ip_families", "ip_family_policy", "load_balancer_ip"},
-			// A typed resource reads back what a controller has written.
-			"annotations": slices.DeleteFunc(protocol.MovingAnnotations(), func(name string) bool { return slices.Contains(protocol.ControllersAnnotations, name) }),
-		},
-	})
-	labtest.Must(t, err)
-	labtest.Golden(t, filepath.Join(lab.Root(), "modules", "status", "wait", "moves.json"), string(moves)+"\n")
 }

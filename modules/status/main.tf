@@ -10,7 +10,7 @@ module "wait" {
 
   # HCL cannot walk a tree, so this finds each moving annotation in the text of the values' JSON, and in set.
   guess = [for release in var.release[*] : regexall(
-    "[\".](${replace(join("|", jsondecode(file("${path.module}/wait/moves.json")).manifest.annotations), ".", "[.]")})\":(\"[^\"]*\"|[^,}]*)",
+    "[\".](${replace(join("|", flatten([for name, list in jsondecode(file("${path.module}/wait/moves.json")) : list if endswith(name, "annotations")])), ".", "[.]")})\":(\"[^\"]*\"|[^,}]*)",
     jsonencode([
       [for text in coalesce(lookup(release, "values", null), []) : try(yamldecode(text), null)],
       [for each in coalesce(lookup(release, "set", null), []) : { (replace(each.name, "\\", "")) = each.value }],

@@ -21,7 +21,6 @@ import (
 	"github.com/kubestatus/kubestatus/constructs/internal/program"
 	"github.com/kubestatus/kubestatus/constructs/internal/synth"
 	"github.com/kubestatus/kubestatus/constructs/internal/tf"
-	"github.com/kubestatus/kubestatus/internal/protocol"
 )
 
 // AddChart installs a chart. The arguments are the props of those names.
@@ -134,7 +133,7 @@ func (r *Release) values(given any) tf.Expr {
 	if len(values) == 0 {
 		return ""
 	}
-	r.findMoving("", map[string]any(values), protocol.MovingAnnotations())
+	r.findMoving("", map[string]any(values))
 	return tf.Exprf("yamlencode(%s)", block.NewLocal(r.Owner, "values", values).Ref)
 }
 

@@ -19,7 +19,6 @@ import (
 	"github.com/kubestatus/kubestatus/constructs/internal/objects"
 	"github.com/kubestatus/kubestatus/constructs/internal/synth"
 	"github.com/kubestatus/kubestatus/constructs/internal/tf"
-	"github.com/kubestatus/kubestatus/internal/protocol"
 )
 
 // filesChart is the one chart that all files go through. A change to what it renders needs a new version.
@@ -32,7 +31,6 @@ var notInKey = regexp.MustCompile(`[^A-Za-z0-9]+`)
 // AddFiles installs plain objects.
 func (r *Release) AddFiles(entries []objects.Entry) {
 	definitions, namespace, rest := map[string]manifest.Object{}, map[string]manifest.Object{}, map[string]manifest.Object{}
-	annotations := protocol.MovingAnnotations()
 	for _, each := range entries {
 		if each.SeeDrift || each.ComputedFields != nil {
 			synth.Refuse(r.Owner, "Options", "ComputedFields and SeeDrift are for a Manifests, since Helm sees no drift")
@@ -41,7 +39,7 @@ func (r *Release) AddFiles(entries []objects.Entry) {
 			synth.Refuse(r.Owner, each.Where, "%s has the annotation helm.sh/hook, so Helm would neither update nor delete it; remove that, or install the chart itself", each.Object)
 		}
 		each.Prune()
-		r.findMoving(each.ID, map[string]any(each.Object), annotations)
+		r.findMoving(each.ID, map[string]any(each.Object))
 		switch {
 		case each.IsDefinition():
 			definitions[each.ID] = kept(each.Object)

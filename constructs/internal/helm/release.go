@@ -109,18 +109,18 @@ func (r *Release) addResource(id, name string, attributes map[string]any, after 
 }
 
 // findMoving notes the moving annotations anywhere in a value.
-func (r *Release) findMoving(path string, value any, annotations []string) {
+func (r *Release) findMoving(path string, value any) {
 	switch value := value.(type) {
 	case map[string]any:
 		for name, member := range value {
-			if slices.Contains(annotations, name) {
+			if slices.Contains(protocol.MovingAnnotations(), name) {
 				r.Moving[path+"/"+name] = member
 			}
-			r.findMoving(path+"/"+name, member, annotations)
+			r.findMoving(path+"/"+name, member)
 		}
 	case []any:
 		for _, item := range value {
-			r.findMoving(path+"/"+cmp.Or(manifest.Object(tf.Members(item)).Text("name"), "*"), item, annotations)
+			r.findMoving(path+"/"+cmp.Or(manifest.Object(tf.Members(item)).Text("name"), "*"), item)
 		}
 	}
 }

@@ -8,6 +8,7 @@ import (
 	"github.com/tidwall/gjson"
 
 	"github.com/kubestatus/kubestatus/external/internal/status"
+	"github.com/kubestatus/kubestatus/internal/lists"
 	"github.com/kubestatus/kubestatus/internal/protocol"
 	"github.com/kubestatus/kubestatus/internal/spelling"
 )
@@ -45,10 +46,10 @@ func (f facts) hasResource() bool { return len(f.Wanted) > 0 || f.Unknown.Wanted
 // editsMovingParts reports whether applying the resource would change the moving parts that the object has now.
 func (f facts) editsMovingParts(object status.Object) bool {
 	return f.Unknown.Wanted || slices.ContainsFunc(f.Wanted, func(w wanted) bool {
-		annotations := slices.DeleteFunc(protocol.MovingAnnotations(), func(name string) bool {
-			return w.Annotations[name] == nil && slices.Contains(protocol.ControllersAnnotations, name)
+		annotations := lists.Filter(protocol.MovingAnnotations(), func(name string) bool {
+			return w.Annotations[name] != nil || !slices.Contains(protocol.ControllersAnnotations(), name)
 		})
-		return w.differs(object, "spec", w.Spec, protocol.MovingSpecFields) || w.differs(object, "metadata.annotations", w.Annotations, annotations)
+		return w.differs(object, "spec", w.Spec, protocol.MovingSpecFields()) || w.differs(object, "metadata.annotations", w.Annotations, annotations)
 	})
 }
 

@@ -110,7 +110,7 @@ func (d document) appendTo(objects []Object) []Object {
 		object.SwitchedOff = "paused"
 	}
 	if object.Kind.IsBalancer() {
-		object.Deciding = hash(d.Spec.only(protocol.MovingSpecFields), d.Metadata.Annotations.only(protocol.MovingAnnotations()))
+		object.Deciding = hash(d.Spec.only(protocol.MovingSpecFields()), d.Metadata.Annotations.only(protocol.MovingAnnotations()))
 	} else if !kinds.IsBuiltInGroup(object.Kind.Group) {
 		var spec any
 		d.Spec.into(&spec)

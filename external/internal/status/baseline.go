@@ -39,7 +39,7 @@ func (r *Rules) Baseline(kind kinds.Kind, object Object) Baseline {
 	}
 	annotations := protocol.MovingAnnotations()
 	chosen := membersOf(object.JSON.Get("metadata.annotations"), annotations)
-	baseline.Moving = encode.Hash(fmt.Sprintf("%q %q", membersOf(j.spec, protocol.MovingSpecFields), chosen))
+	baseline.Moving = encode.Hash(fmt.Sprintf("%q %q", membersOf(j.spec, protocol.MovingSpecFields()), chosen))
 	baseline.ChoosesBalancer = len(chosen) > 0 || j.spec.Get("loadBalancerIP").Exists()
 	baseline.Writes = writesTo(object, func(fields gjson.Result) bool {
 		owned := fields.Get("f:metadata.f:annotations").Map()

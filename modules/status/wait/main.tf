@@ -17,10 +17,14 @@ locals {
     [for resource in var.resource[*] : resource.manifest if contains(keys(resource), "manifest")],
     [for resource in var.resource[*] : { metadata = resource.metadata[0], spec = one(lookup(resource, "spec", [])) } if !contains(keys(resource), "manifest")],
     ) : merge({ is_typed = !contains(keys(object), "kind") }, [for moves in [jsondecode(file("${path.module}/moves.json"))] : {
-      for part, members in { spec = lookup(object, "spec", null), annotations = lookup(object.metadata, "annotations", null) } : part => {
-        for name, value in merge({}, members) : name => value
-        if contains(moves[contains(keys(object), "kind") ? "manifest" : "typed"][part], name) ? !contains(["null", "\"\"", "[]", "{}"], jsonencode(value)) : false
-      }
+      for part, each in {
+        spec = { members = lookup(object, "spec", null), names = moves[contains(keys(object), "kind") ? "spec" : "typed_spec"] }
+        # A typed resource reads back what a controller has written.
+        annotations = {
+          members = lookup(object.metadata, "annotations", null)
+          names   = concat(moves.annotations, [for name in moves.controllers_annotations : name if contains(keys(object), "kind")])
+        }
+      } : part => { for name, value in merge({}, each.members) : name => value if contains(each.names, name) ? !contains(["null", "\"\"", "[]", "{}"], jsonencode(value)) : false }
     }][0])
   ]
 
