@@ -8,6 +8,7 @@ import (
 
 	"github.com/tidwall/gjson"
 
+	"github.com/kubestatus/kubestatus/internal/lists"
 	"github.com/kubestatus/kubestatus/internal/phrase"
 	"github.com/kubestatus/kubestatus/internal/protocol"
 )
@@ -48,10 +49,7 @@ var troubleEndings = []string{
 
 // namesTrouble reports whether the condition is healthy when False. One such as NoErrors is not.
 func (c condition) namesTrouble() bool {
-	var start string
-	if words := wordsOf(c.conditionType()); len(words) > 0 {
-		start = words[0]
-	}
+	start := lists.First(wordsOf(c.conditionType()))
 	return start != "no" && (hasEnding(c.conditionType(), troubleEndings) || slices.Contains([]string{"failed", "invalid", "error"}, start))
 }
 
@@ -100,7 +98,7 @@ func newConditionList(list, owner string, holder gjson.Result) conditionList {
 }
 
 func (l conditionList) ofType(name string) []condition {
-	return slices.DeleteFunc(slices.Clone(l.conditions), func(c condition) bool { return !c.isOfType(name) })
+	return lists.Filter(l.conditions, func(c condition) bool { return c.isOfType(name) })
 }
 
 // conditionLists has the status's own list first.
@@ -213,14 +211,6 @@ func (c *Check) requireTrue(lists conditionLists, name string) {
 		c.holdForConditions(list.ofType(name))
 	}
 	c.requireCondition(lists, protocol.Condition{Type: name, Status: "True"})
-}
-
-func (c *Check) failIf(name, status string) {
-	for _, cond := range c.conditions.own().ofType(name) {
-		if cond.hasStatus(status) {
-			c.failOn(cond)
-		}
-	}
 }
 
 // failOn fails the wait with a condition, unless it is about an earlier generation.

@@ -20,10 +20,10 @@ type evidence struct {
 const saysNothingHint = "If its controller says so in another way, name that with condition or field.NAME, in place of ready."
 
 func readyByConvention(c *Check, needsEvidence bool) {
-	c.failIf("Stalled", "True")
+	c.each("Stalled", c.failOn)
 	if c.kind.Group == "tekton.dev" {
 		// Tekton documents this as the end of a run.
-		c.failIf("Succeeded", "False")
+		c.each("Succeeded:status=False", c.failOn)
 	}
 	e := &evidence{Check: c}
 	e.weighConditions()

@@ -1,8 +1,8 @@
 package readiness
 
 import (
-	"maps"
 	"slices"
+	"strings"
 
 	"github.com/tidwall/gjson"
 
@@ -14,21 +14,15 @@ type groupKind struct{ group, name string }
 // rows is a part of the table. Each part is in one file with the functions that it names.
 type rows map[groupKind]rule
 
+// tableParts leave out the built-in kinds that are ready at once, which package kinds lists.
 var tableParts = []rows{networkKinds, workloadKinds, clusterKinds}
-
-// table leaves out the built-in kinds that are ready at once, which package kinds lists.
-var table = func() rows {
-	all := rows{}
-	for _, part := range tableParts {
-		maps.Copy(all, part)
-	}
-	return all
-}()
 
 // ruleFor also reports whether the kind is one of Kubernetes' own, or another that the table lists.
 func ruleFor(kind kinds.Kind, spec gjson.Result) (found rule, isListed bool) {
-	if found, hasRow := table[groupKind{kind.Group, kind.Name}]; hasRow || kind.IsReadyAtOnce() {
-		return found, true
+	for _, part := range tableParts {
+		if found, hasRow := part[groupKind{kind.Group, kind.Name}]; hasRow || kind.IsReadyAtOnce() {
+			return found, true
+		}
 	}
 	if row := operatorRowFor(kind, spec); row != nil {
 		return row.rule, false
@@ -60,4 +54,60 @@ func (c *Check) holdIfStopped() {
 			c.Hints = slices.DeleteFunc(c.Hints, func(hint string) bool { return hint == staleHint || hint == saysNothingHint })
 		}
 	}
+}
+
+// settingsIn returns each value by its path. It leaves out the zero values, which a controller drops from its copy.
+func settingsIn(root gjson.Result) map[string]string {
+	settings := map[string]string{}
+	var add func(path string, value gjson.Result)
+	add = func(path string, value gjson.Result) {
+		if value.Type == gjson.JSON {
+			value.ForEach(func(key, inner gjson.Result) bool {
+				add(path+"/"+key.String(), inner)
+				return true
+			})
+		} else if value.String() != "" && value.Type != gjson.False {
+			settings[path] = value.String()
+		}
+	}
+	add("", root)
+	return settings
+}
+
+// operatorRow is the rule for some kinds of one operator, on which the conventions alone go wrong. A comment above each
+// operator's rows names their source. Rows are plain literals, so that they cost nothing at start-up.
+type operatorRow struct {
+	// operator is its name in the manual.
+	operator string
+	// groups and kinds are names with spaces between them. A leading * stands for any start.
+	groups, kinds string
+	// when, if set, chooses among the objects of those kinds.
+	when func(spec gjson.Result) bool
+	rule rule
+}
+
+// operatorParts are each in one file with the functions that they name. The first row that fits an object is its rule.
+var operatorParts = [][]operatorRow{securityOperators, deliveryOperators, cloudOperators, servingOperators, dataOperators, monitoringOperators}
+
+// noStatus is for a kind whose controller writes nothing, or nothing about readiness, while all is well.
+var noStatus = rule{conventions: mayObject}
+
+func operatorRowFor(kind kinds.Kind, spec gjson.Result) *operatorRow {
+	for _, part := range operatorParts {
+		for i := range part {
+			if row := &part[i]; isAmong(kind.Group, row.groups) && isAmong(kind.Name, row.kinds) && (row.when == nil || row.when(spec)) {
+				return row
+			}
+		}
+	}
+	return nil
+}
+
+func isAmong(name, patterns string) bool {
+	for pattern := range strings.FieldsSeq(patterns) {
+		if ending, isFamily := strings.CutPrefix(pattern, "*"); name == pattern || isFamily && strings.HasSuffix(name, ending) {
+			return true
+		}
+	}
+	return false
 }

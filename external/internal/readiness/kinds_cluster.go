@@ -12,17 +12,17 @@ import (
 const admissionGroup = "admissionregistration.k8s.io"
 
 var clusterKinds = rows{
-	{"", "Node"}:          {conditions: []string{"Ready"}},
-	{"", "Namespace"}:     {states: []state{{at: "phase", ready: []string{"Active"}}}},
+	{"", "Node"}:          {conditions: "Ready"},
+	{"", "Namespace"}:     {states: []state{{at: "phase", ready: "Active"}}},
 	{"", "ResourceQuota"}: {value: "status.hard", check: quotaReady},
 
-	{"", "PersistentVolume"}:               {states: []state{{at: "phase", ready: []string{"Available", "Bound"}}}},
-	{"", "PersistentVolumeClaim"}:          {states: []state{{at: "phase", ready: []string{"Bound"}}}, check: claimReady},
+	{"", "PersistentVolume"}:               {states: []state{{at: "phase", ready: "Available, Bound"}}},
+	{"", "PersistentVolumeClaim"}:          {states: []state{{at: "phase", ready: "Bound"}}, check: claimReady},
 	{"storage.k8s.io", "VolumeAttachment"}: {value: "status.attached"},
 
-	{"apiextensions.k8s.io", "CustomResourceDefinition"}: {conditions: []string{"Established"}, failsIfFalse: []string{"NamesAccepted"}, check: namesReady},
-	{"apiregistration.k8s.io", "APIService"}:             {conditions: []string{"Available"}},
-	{"certificates.k8s.io", "CertificateSigningRequest"}: {value: "status.certificate", failsIfTrue: []string{"Denied", "Failed"}},
+	{"apiextensions.k8s.io", "CustomResourceDefinition"}: {conditions: "Established", failsOn: "NamesAccepted:status=False", check: namesReady},
+	{"apiregistration.k8s.io", "APIService"}:             {conditions: "Available"},
+	{"certificates.k8s.io", "CertificateSigningRequest"}: {value: "status.certificate", failsOn: "Denied, Failed"},
 	{admissionGroup, "MutatingWebhookConfiguration"}:     {check: webhooksReady},
 	{admissionGroup, "ValidatingWebhookConfiguration"}:   {check: webhooksReady},
 }

@@ -12,8 +12,8 @@ import (
 var networkKinds = rows{
 	{"", "Service"}:                      {check: balancerReady},
 	{"networking.k8s.io", "Ingress"}:     {check: balancerReady},
-	{kinds.GatewayGroup, "Gateway"}:      {conditions: []string{"Accepted", "Programmed"}, check: gatewayReady, generationCondition: "Accepted"},
-	{kinds.GatewayGroup, "GatewayClass"}: {conditions: []string{"Accepted"}},
+	{kinds.GatewayGroup, "Gateway"}:      {conditions: "Accepted, Programmed", check: gatewayReady, generationCondition: "Accepted"},
+	{kinds.GatewayGroup, "GatewayClass"}: {conditions: "Accepted"},
 	{kinds.GatewayGroup, "HTTPRoute"}:    {check: routeReady},
 	{kinds.GatewayGroup, "GRPCRoute"}:    {check: routeReady},
 	{kinds.GatewayGroup, "TLSRoute"}:     {check: routeReady},

@@ -1,5 +1,7 @@
 package readiness
 
+import "github.com/kubestatus/kubestatus/internal/lists"
+
 // The rules for a Deployment, a StatefulSet and a DaemonSet are those of "kubectl rollout status".
 var workloadKinds = rows{
 	{"apps", "Deployment"}:                     {check: deploymentReady},
@@ -7,9 +9,9 @@ var workloadKinds = rows{
 	{"apps", "DaemonSet"}:                      {check: daemonSetReady},
 	{"apps", "ReplicaSet"}:                     {check: replicaSetReady},
 	{"", "ReplicationController"}:              {check: replicaSetReady},
-	{"batch", "Job"}:                           {failsIfTrue: []string{"Failed"}, check: jobReady},
-	{"", "Pod"}:                                {holdsIfTrue: []string{"PodResizePending", "PodResizeInProgress"}, check: podReady},
-	{"autoscaling", "HorizontalPodAutoscaler"}: {conditions: []string{"AbleToScale"}, check: autoscalerReady},
+	{"batch", "Job"}:                           {failsOn: "Failed", check: jobReady},
+	{"", "Pod"}:                                {holdsOn: "PodResizePending, PodResizeInProgress", check: podReady},
+	{"autoscaling", "HorizontalPodAutoscaler"}: {conditions: "AbleToScale", check: autoscalerReady},
 	{"policy", "PodDisruptionBudget"}:          {check: disruptionBudgetReady},
 }
 
@@ -31,11 +33,7 @@ func (c *Check) wantedReplicas() int64 { return c.spec.Get("replicas").Int() }
 
 func deploymentReady(c *Check) {
 	c.requireObserved()
-	for _, cond := range c.conditions.own().ofType("Progressing") {
-		if cond.Get("reason").Str == "ProgressDeadlineExceeded" {
-			c.failOn(cond)
-		}
-	}
+	c.each("Progressing:reason=ProgressDeadlineExceeded", c.failOn)
 	updated := c.status.Get("updatedReplicas").Int()
 	c.requireCount("updatedReplicas", c.wantedReplicas(), "updated")
 	if old := c.status.Get("replicas").Int() - updated; old > 0 {
@@ -96,7 +94,7 @@ func disruptionBudgetReady(c *Check) {
 }
 
 func jobReady(c *Check) {
-	if complete := c.conditions.own().ofType("Complete"); len(complete) == 0 || !complete[0].hasStatus("True") {
+	if !lists.First(c.conditions.own().ofType("Complete")).hasStatus("True") {
 		c.Hold("is not complete")
 		c.See("%d pods active, %d succeeded and %d failed", c.status.Get("active").Int(), c.status.Get("succeeded").Int(), c.status.Get("failed").Int())
 	}

@@ -17,50 +17,38 @@ const (
 
 var cloudOperators = []operatorRow{
 	// crossplane/crossplane: conditions.go in apis/pkg/v1, apis/apiextensions/v1 and apis/ops/v1alpha1, and apis/core/v2.
-	{operator: "Crossplane", groups: crossplaneGroups, kinds: "*", when: isManagedResource, rule: rule{
-		conditions: []string{"Ready", "Synced"}, conventions: mayObject,
-	}},
-	{operator: "Crossplane", groups: "pkg.crossplane.io", kinds: "Provider Configuration Function", rule: rule{
-		conditions: []string{"Installed", "Healthy"},
-	}},
-	{operator: "Crossplane", groups: "apiextensions.crossplane.io", kinds: "CompositeResourceDefinition", rule: rule{
-		conditions: []string{"Established"}, check: claimOffered,
-	}},
-	{operator: "Crossplane", groups: "ops.crossplane.io", kinds: "Operation", rule: rule{
-		conditions: []string{"Succeeded"}, failsIfFalse: []string{"Succeeded"},
-	}},
+	{operator: "Crossplane", groups: crossplaneGroups, kinds: "*", when: isManagedResource, rule: rule{conditions: "Ready, Synced", conventions: mayObject}},
+	{operator: "Crossplane", groups: "pkg.crossplane.io", kinds: "Provider Configuration Function", rule: rule{conditions: "Installed, Healthy"}},
+	{operator: "Crossplane", groups: "apiextensions.crossplane.io", kinds: "CompositeResourceDefinition", rule: rule{conditions: "Established", check: claimOffered}},
+	{operator: "Crossplane", groups: "ops.crossplane.io", kinds: "Operation", rule: rule{conditions: "Succeeded", failsOn: "Succeeded:status=False"}},
 	{operator: "Crossplane", groups: "apiextensions.crossplane.io pkg.crossplane.io", kinds: "Composition CompositionRevision *Config", rule: rule{
-		holdsIfFalse: []string{"ValidPipeline"}, conventions: mayObject,
+		holdsOn: "ValidPipeline:status=False", conventions: mayObject,
 	}},
 	{operator: "Crossplane", groups: crossplaneGroups, kinds: "*ProviderConfig ProviderConfigUsage", rule: noStatus},
 
 	// aws-controllers-k8s/runtime: apis/core/v1alpha1, pkg/runtime.
 	{operator: "ACK", groups: "*.services.k8s.aws", kinds: "*", rule: rule{
-		conditions: []string{"ACK.ResourceSynced"}, failsIfTrue: []string{"ACK.Terminal"}, holdsIfTrue: []string{"ACK.Recoverable"}, check: awsStatusSettled,
+		conditions: "ACK.ResourceSynced", failsOn: "ACK.Terminal", holdsOn: "ACK.Recoverable", check: awsStatusSettled,
 	}},
 	// An export that works has an empty list, and one whose source is missing has no status.
-	{operator: "ACK", groups: "services.k8s.aws", kinds: "FieldExport", rule: rule{
-		value: "status.conditions", failsIfTrue: []string{"ACK.Terminal"}, holdsIfTrue: []string{"ACK.Recoverable"},
-	}},
+	{operator: "ACK", groups: "services.k8s.aws", kinds: "FieldExport", rule: rule{value: "status.conditions", failsOn: "ACK.Terminal", holdsOn: "ACK.Recoverable"}},
 	{operator: "ACK", groups: "services.k8s.aws", kinds: "IAMRoleSelector", rule: noStatus},
 
 	// Azure/azure-service-operator: v2/pkg/genruntime/conditions/conditions.go.
-	{operator: "Azure Service Operator", groups: "*.azure.com", kinds: "*", rule: rule{
-		failsOn: []mark{{"Ready", "severity", "Error"}}, conventions: mustAgree,
-	}},
+	{operator: "Azure Service Operator", groups: "*.azure.com", kinds: "*", rule: rule{failsOn: "Ready:severity=Error", conventions: mustAgree}},
 
 	// kubernetes-sigs/cluster-api: api/core and api/addons. The phase Provisioned comes before anything runs.
 	{operator: "Cluster API", groups: clusterAPIGroups, kinds: "Cluster KubeadmControlPlane", rule: rule{
-		holdsIfTrue: []string{"RollingOut", "ScalingUp", "ScalingDown"}, check: availableOrReady, conventions: mustAgree,
+		holdsOn: "RollingOut, ScalingUp, ScalingDown", check: availableOrReady, conventions: mustAgree,
 	}},
 	{operator: "Cluster API", groups: "cluster.x-k8s.io", kinds: "Machine MachineDeployment MachinePool", rule: rule{
-		states: []state{{at: "phase", ready: []string{"Running"}}}, counts: []count{{"readyReplicas", "spec.replicas"}},
-		holdsIfTrue: []string{"RollingOut"}, conventions: mayObject,
+		states: []state{{at: "phase", ready: "Running"}}, counts: []count{{"readyReplicas", "spec.replicas"}},
+		holdsOn: "RollingOut", conventions: mayObject,
 	}},
 	{operator: "Cluster API", groups: "cluster.x-k8s.io", kinds: "MachineHealthCheck", rule: rule{
-		value: "status.expectedMachines", counts: []count{{"currentHealthy", "status.expectedMachines"}}, holdsIfFalse: []string{"RemediationAllowed"},
+		value: "status.expectedMachines", counts: []count{{"currentHealthy", "status.expectedMachines"}}, holdsOn: "RemediationAllowed:status=False",
 	}},
-	{operator: "Cluster API", groups: "addons.cluster.x-k8s.io", kinds: "ClusterResourceSet", rule: rule{conditions: []string{"ResourcesApplied"}}},
+	{operator: "Cluster API", groups: "addons.cluster.x-k8s.io", kinds: "ClusterResourceSet", rule: rule{conditions: "ResourcesApplied"}},
 	{operator: "Cluster API", groups: clusterAPIGroups, kinds: "*Template MachineDrainRule", rule: noStatus},
 }
 

@@ -17,8 +17,8 @@ var deliveryOperators = []operatorRow{
 	// argoproj/argo-cd: pkg/apis/application/v1alpha1/types.go.
 	{operator: "Argo CD", groups: "argoproj.io", kinds: "Application", rule: rule{
 		states: []state{
-			{at: "sync.status", ready: []string{"Synced"}}, {at: "health.status", ready: []string{"Healthy"}},
-			{at: "operationState.phase", ready: []string{"Succeeded"}, optional: true},
+			{at: "sync.status", ready: "Synced"}, {at: "health.status", ready: "Healthy"},
+			{at: "operationState.phase", ready: "Succeeded", optional: true},
 		},
 		check: argoApplicationReady,
 	}},
@@ -26,36 +26,28 @@ var deliveryOperators = []operatorRow{
 
 	// argoproj/argo-rollouts: utils/rollout/rolloututil.go, pkg/apis/rollouts/v1alpha1/analysis_types.go.
 	{operator: "Argo Rollouts", groups: "argoproj.io", kinds: "Rollout", rule: rule{
-		states: []state{{at: "phase", ready: []string{"Healthy"}, optional: true}}, check: argoRolloutReady,
+		states: []state{{at: "phase", ready: "Healthy", optional: true}}, check: argoRolloutReady,
 	}},
 	{operator: "Argo Rollouts", groups: "argoproj.io", kinds: "AnalysisRun Experiment", rule: rule{
-		states: []state{{at: "phase", ready: []string{"Successful"}, final: []string{"Failed", "Error", "Inconclusive"}}},
+		states: []state{{at: "phase", ready: "Successful", final: "Failed, Error, Inconclusive"}},
 	}},
 	{operator: "Argo Rollouts", groups: "argoproj.io", kinds: "*AnalysisTemplate", rule: noStatus},
 
 	// fluxcd/flagger: pkg/apis/flagger/v1beta1/status.go, pkg/canary/status.go. It only reads the other two kinds.
-	{operator: "Flagger", groups: "flagger.app", kinds: "Canary", rule: rule{
-		states: []state{{at: "phase", ready: []string{"Initialized", "Succeeded"}}},
-	}},
+	{operator: "Flagger", groups: "flagger.app", kinds: "Canary", rule: rule{states: []state{{at: "phase", ready: "Initialized, Succeeded"}}}},
 	{operator: "Flagger", groups: "flagger.app", kinds: "MetricTemplate AlertProvider", rule: noStatus},
 
 	// operator-framework/api: pkg/operators. operator-framework/operator-lifecycle-manager: pkg/controller/operators/catalog/operator.go.
 	{operator: "OLM", groups: "operators.coreos.com", kinds: "Subscription", rule: rule{
-		states:      []state{{at: "state", ready: []string{"AtLatestKnown"}}},
-		holdsIfTrue: []string{"InstallPlanMissing", "BundleUnpacking"}, conventions: mayObject,
+		states:  []state{{at: "state", ready: "AtLatestKnown"}},
+		holdsOn: "InstallPlanMissing, BundleUnpacking", conventions: mayObject,
 	}},
 	// The phase InstallReady comes before the install.
-	{operator: "OLM", groups: "operators.coreos.com", kinds: "ClusterServiceVersion", rule: rule{
-		states: []state{{at: "phase", ready: []string{"Succeeded"}}},
-	}},
-	{operator: "OLM", groups: "operators.coreos.com", kinds: "InstallPlan", rule: rule{
-		states: []state{{at: "phase", ready: []string{"Complete"}, final: []string{"Failed"}}},
-	}},
-	{operator: "OLM", groups: "operators.coreos.com", kinds: "CatalogSource", rule: rule{
-		states: []state{{at: "connectionState.lastObservedState", ready: []string{"READY"}}},
-	}},
+	{operator: "OLM", groups: "operators.coreos.com", kinds: "ClusterServiceVersion", rule: rule{states: []state{{at: "phase", ready: "Succeeded"}}}},
+	{operator: "OLM", groups: "operators.coreos.com", kinds: "InstallPlan", rule: rule{states: []state{{at: "phase", ready: "Complete", final: "Failed"}}}},
+	{operator: "OLM", groups: "operators.coreos.com", kinds: "CatalogSource", rule: rule{states: []state{{at: "connectionState.lastObservedState", ready: "READY"}}}},
 	{operator: "OLM", groups: "operators.coreos.com", kinds: "OperatorGroup", rule: rule{
-		value: "status.lastUpdated", holdsIfTrue: []string{"OperatorGroupServiceAccount", "MultipleOperatorGroup"},
+		value: "status.lastUpdated", holdsOn: "OperatorGroupServiceAccount, MultipleOperatorGroup",
 	}},
 }
 
@@ -83,24 +75,6 @@ func argoApplicationReady(c *Check) {
 	}
 }
 
-// settingsIn returns each value by its path. It leaves out the zero values, which a controller drops from its copy.
-func settingsIn(root gjson.Result) map[string]string {
-	settings := map[string]string{}
-	var add func(path string, value gjson.Result)
-	add = func(path string, value gjson.Result) {
-		if value.Type == gjson.JSON {
-			value.ForEach(func(key, inner gjson.Result) bool {
-				add(path+"/"+key.String(), inner)
-				return true
-			})
-		} else if value.String() != "" && value.Type != gjson.False {
-			settings[path] = value.String()
-		}
-	}
-	add("", root)
-	return settings
-}
-
 func argoRolloutReady(c *Check) {
 	// An edit of the Deployment in workloadRef raises this annotation, and not the Rollout's generation.
 	wanted, observed := c.object.Get(`metadata.annotations.rollout\.argoproj\.io/workload-generation`), c.status.Get("workloadObservedGeneration")
@@ -117,8 +91,7 @@ func argoRolloutReady(c *Check) {
 
 // argoRolloutPromoted stands in for a phase that the controller has not written, as the project's own client does.
 func argoRolloutPromoted(c *Check) {
-	c.onMark(mark{"InvalidSpec", "status", "True"}, c.holdOn)
-	c.onMark(mark{"Progressing", "status", "False"}, c.holdOn)
+	c.each("InvalidSpec, Progressing:status=False", c.holdOn)
 	wanted := int64(1)
 	if c.spec.Get("replicas").Exists() {
 		wanted = c.wantedReplicas()

@@ -17,11 +17,11 @@ var monitoringOperators = []operatorRow{
 
 	// grafana/grafana-operator: api/v1beta1/grafana_types.go, controllers/controller_shared.go.
 	{operator: "Grafana", groups: "grafana.integreatly.org", kinds: "Grafana", rule: rule{
-		states: []state{{at: "stage", ready: []string{"complete"}}, {at: "stageStatus", ready: []string{"success"}}}, conventions: mayObject,
+		states: []state{{at: "stage", ready: "complete"}, {at: "stageStatus", ready: "success"}}, conventions: mayObject,
 	}},
 	{operator: "Grafana", groups: "grafana.integreatly.org", kinds: "GrafanaNotificationPolicyRoute", rule: noStatus},
 	{operator: "Grafana", groups: "grafana.integreatly.org", kinds: "*", rule: rule{
-		holdsIfTrue: []string{"NoMatchingInstance", "NoMatchingFolder", "NotificationPolicyLoopDetected"}, conventions: mustAgree,
+		holdsOn: "NoMatchingInstance, NoMatchingFolder, NotificationPolicyLoopDetected", conventions: mustAgree,
 	}},
 
 	// open-telemetry/opentelemetry-operator: internal/status/collector. Its Ready says nothing of the pods.

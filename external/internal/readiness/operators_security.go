@@ -11,19 +11,17 @@ import (
 var securityOperators = []operatorRow{
 	// cert-manager/cert-manager: pkg/apis/certmanager/v1/types_certificaterequest.go, pkg/apis/acme/v1/types_order.go.
 	{operator: "cert-manager", groups: "cert-manager.io", kinds: "CertificateRequest", rule: rule{
-		conditions: []string{"Ready"}, failsIfTrue: []string{"Denied", "InvalidRequest"}, failsOn: []mark{{"Ready", "reason", "Failed"}},
+		conditions: "Ready", failsOn: "Denied, InvalidRequest, Ready:reason=Failed",
 	}},
 	// The state "ready" is only ready to be finalized.
 	{operator: "cert-manager", groups: "acme.cert-manager.io", kinds: "Order Challenge", rule: rule{
-		states: []state{{at: "state", ready: []string{"valid"}, final: []string{"invalid", "expired", "errored"}}},
+		states: []state{{at: "state", ready: "valid", final: "invalid, expired, errored"}},
 	}},
 
 	// external-secrets/external-secrets: pkg/controllers/util/util.go, pkg/controllers/externalsecret, apis/generators.
-	{operator: "External Secrets", groups: "external-secrets.io", kinds: "ExternalSecret", when: syncsOnce, rule: rule{
-		conditions: []string{"Ready"},
-	}},
+	{operator: "External Secrets", groups: "external-secrets.io", kinds: "ExternalSecret", when: syncsOnce, rule: rule{conditions: "Ready"}},
 	{operator: "External Secrets", groups: "external-secrets.io", kinds: "ExternalSecret PushSecret", rule: rule{
-		conditions: []string{"Ready"}, generationAt: "syncedResourceVersion",
+		conditions: "Ready", generationAt: "syncedResourceVersion",
 	}},
 	{operator: "External Secrets", groups: "generators.external-secrets.io", kinds: "*", rule: noStatus},
 

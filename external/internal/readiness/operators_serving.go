@@ -10,14 +10,14 @@ import (
 
 var servingOperators = []operatorRow{
 	// kedacore/keda: apis/keda/v1alpha1/condition_types.go and triggerauthentication_types.go.
-	{operator: "KEDA", groups: "keda.sh", kinds: "ScaledObject", rule: rule{holdsIfTrue: []string{"Fallback"}, conventions: mustAgree}},
+	{operator: "KEDA", groups: "keda.sh", kinds: "ScaledObject", rule: rule{holdsOn: "Fallback", conventions: mustAgree}},
 	{operator: "KEDA", groups: "keda.sh", kinds: "*TriggerAuthentication", rule: noStatus},
 
 	// kserve/kserve: pkg/apis/serving/v1beta1/inference_service_status.go, pkg/apis/serving/v1alpha1.
 	// Ready stays True while the last model serves in place of one that does not load.
 	{operator: "KServe", groups: "serving.kserve.io", kinds: "InferenceService", rule: rule{
-		states:     []state{{at: "modelStatus.transitionStatus", ready: []string{"UpToDate"}, optional: true}},
-		conditions: []string{"Ready"}, holdsIfTrue: []string{"Stopped"},
+		states:     []state{{at: "modelStatus.transitionStatus", ready: "UpToDate", optional: true}},
+		conditions: "Ready", holdsOn: "Stopped",
 	}},
 	{operator: "KServe", groups: "serving.kserve.io", kinds: "*ServingRuntime ClusterStorageContainer", rule: noStatus},
 
@@ -41,7 +41,7 @@ var servingOperators = []operatorRow{
 
 	// GoogleCloudPlatform/gke-managed-certs: pkg/controller/certificates/certificates.go. kubernetes/ingress-gce: pkg/apis.
 	{operator: "GKE", groups: "networking.gke.io", kinds: "ManagedCertificate", rule: rule{
-		states: []state{{at: "certificateStatus", ready: []string{"Active"}}}, check: gkeDomainsActive,
+		states: []state{{at: "certificateStatus", ready: "Active"}}, check: gkeDomainsActive,
 	}},
 	{operator: "GKE", groups: "cloud.google.com networking.gke.io", kinds: "BackendConfig FrontendConfig", rule: noStatus},
 }

@@ -55,7 +55,7 @@ func TestNoEvidenceIsNotReady(t *testing.T) {
 
 func isReadyOnceItExists(r rule) bool {
 	needsState := slices.ContainsFunc(r.states, func(s state) bool { return !s.optional })
-	return r.conventions == mayObject && r.conditions == nil && r.value == "" && !needsState
+	return r.conventions == mayObject && r.conditions == "" && r.value == "" && !needsState
 }
 
 func TestKindThatLeansOnTheConventionsMayStillHaveNoStatus(t *testing.T) {

@@ -1,6 +1,7 @@
 package readiness
 
 import (
+	"cmp"
 	"slices"
 	"strconv"
 	"strings"
@@ -15,14 +16,11 @@ import (
 type rule struct {
 	// conventions is how much say they have beside the other columns.
 	conventions say
-	// failsIfTrue and failsIfFalse are the types of the conditions that are final with that status.
-	failsIfTrue, failsIfFalse []string
 	// conditions are the types of those that must all be True.
-	conditions []string
-	// holdsIfTrue and holdsIfFalse are the types of those that may be absent, but must not have that status.
-	holdsIfTrue, holdsIfFalse []string
-	// failsOn and holdsOn are for a condition whose status does not tell.
-	failsOn, holdsOn []mark
+	conditions list
+	// failsOn are the conditions that are final, and holdsOn those that must be absent. Each is a type whose status is
+	// True, or is spelled out as in Ready:status=False or Ready:reason=Failed.
+	failsOn, holdsOn list
 	// states are the phases and the like.
 	states []state
 	// counts must each agree.
@@ -33,9 +31,15 @@ type rule struct {
 	generationAt string
 	// check is for what the other columns cannot say.
 	check func(*Check)
-
 	// generationCondition says which generation its status is for, whether the condition is True or not.
 	generationCondition string
+}
+
+// list has a comma and a space between its items.
+type list string
+
+func (l list) items() []string {
+	return slices.DeleteFunc(strings.Split(string(l), ", "), func(item string) bool { return item == "" })
 }
 
 // say is the part that the conventions play in a rule.
@@ -50,13 +54,10 @@ const (
 	mustAgree
 )
 
-// mark is a condition of that type with that value in a member, such as its reason.
-type mark struct{ condition, member, value string }
-
 // state is a path in the status, the values there that mean ready, and those that the controller never leaves.
 type state struct {
 	at           string
-	ready, final []string
+	ready, final list
 	// optional lets it be empty.
 	optional bool
 }
@@ -66,7 +67,11 @@ type state struct {
 type count struct{ at, wanted string }
 
 func (r rule) apply(c *Check) {
-	r.applyToConditions(c)
+	c.each(r.failsOn, c.failOn)
+	for _, name := range r.conditions.items() {
+		c.requireOwn(name)
+	}
+	c.each(r.holdsOn, c.holdOn)
 	for _, each := range r.states {
 		c.requireState(each)
 	}
@@ -89,43 +94,18 @@ func (r rule) apply(c *Check) {
 	}
 }
 
-func (r rule) applyToConditions(c *Check) {
-	for _, name := range r.failsIfTrue {
-		c.failIf(name, "True")
-	}
-	for _, name := range r.failsIfFalse {
-		c.failIf(name, "False")
-	}
-	for _, each := range r.failsOn {
-		c.onMark(each, c.failOn)
-	}
-	for _, name := range r.conditions {
-		c.requireOwn(name)
-	}
-	for _, name := range r.holdsIfTrue {
-		c.onMark(mark{name, "status", "True"}, c.holdOn)
-	}
-	for _, name := range r.holdsIfFalse {
-		c.onMark(mark{name, "status", "False"}, c.holdOn)
-	}
-	for _, each := range r.holdsOn {
-		c.onMark(each, c.holdOn)
-	}
-}
-
 // requireOwn holds the wait until the status's own condition of that type is True.
-func (c *Check) requireOwn(name string) {
-	if len(c.conditions.own().ofType(name)) == 0 {
-		c.requireTrue(nil, name)
-	} else {
-		c.requireTrue(c.conditions[:1], name)
-	}
-}
+func (c *Check) requireOwn(name string) { c.requireTrue(c.conditions[:1].deciding(name), name) }
 
-func (c *Check) onMark(m mark, act func(condition)) {
-	for _, cond := range c.conditions.own().ofType(m.condition) {
-		if strings.EqualFold(cond.Get(m.member).String(), m.value) {
-			act(cond)
+// each acts on those of the status's own conditions that the list names, as a rule's failsOn does.
+func (c *Check) each(named list, act func(condition)) {
+	for _, item := range named.items() {
+		name, test, _ := strings.Cut(item, ":")
+		member, value, _ := strings.Cut(cmp.Or(test, "status=True"), "=")
+		for _, cond := range c.conditions.own().ofType(name) {
+			if strings.EqualFold(cond.Get(member).String(), value) {
+				act(cond)
+			}
 		}
 	}
 }
@@ -134,13 +114,13 @@ func (c *Check) holdOn(cond condition) { c.against("%s", cond) }
 
 func (c *Check) requireState(s state) {
 	value := c.status.Get(s.at).String()
-	if slices.Contains(s.ready, value) || s.optional && value == "" {
+	if slices.Contains(s.ready.items(), value) || s.optional && value == "" {
 		return
 	}
-	if slices.Contains(s.final, value) && !c.isBehind(c.status) {
+	if slices.Contains(s.final.items(), value) && !c.isBehind(c.status) {
 		c.Fail("has failed: status.%s is %s", s.at, value)
 	} else {
-		c.Hold("is not %s", strings.Join(s.ready, " or "))
+		c.Hold("is not %s", strings.Join(s.ready.items(), " or "))
 		c.See("status.%s is %q", s.at, phrase.OneLine(value))
 	}
 }
