@@ -18,7 +18,7 @@ import (
 )
 
 // newBlockCommand is for a data source of the module and the constructs. It takes any arguments, as their other versions pass some.
-func newBlockCommand(name string, answer func(context.Context, *blocks.Call, job.Options) (map[string]string, error)) *cobra.Command {
+func newBlockCommand(name string, answer func(*blocks.Call, context.Context, job.Options) (map[string]string, error)) *cobra.Command {
 	return &cobra.Command{
 		Use:    name,
 		Hidden: true,
@@ -34,7 +34,7 @@ func newBlockCommand(name string, answer func(context.Context, *blocks.Call, job
 			result := map[string]string{}
 			skips, err := call.Skip()
 			if !skips {
-				result, err = answer(cmd.Context(), call, optionsFor(status.ForBlocks, nil))
+				result, err = answer(call, cmd.Context(), optionsFor(status.ForBlocks, nil))
 			}
 			if err != nil {
 				return err
@@ -80,11 +80,12 @@ func newGateCommand() *cobra.Command {
 			switch call.Step = step; step {
 			case blocks.Paid:
 			case blocks.Destroy:
-				err = job.Destroy(cmd.Context(), call, optionsFor(status.ForBlocks, progress))
+				err = call.Destroy(cmd.Context(), optionsFor(status.ForBlocks, progress))
 			default:
-				progress.alwaysEnds = true
-				_, err = job.Apply(cmd.Context(), call, optionsFor(status.ForBlocks, progress))
+				progress.alwaysEnds = step != blocks.Claim && step != blocks.Adopt
+				_, err = call.Apply(cmd.Context(), optionsFor(status.ForBlocks, progress))
 			}
+			progress.Finish(err == nil)
 			return err
 		},
 	}

@@ -10,6 +10,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/kubestatus/kubestatus/external/internal/explain"
+	"github.com/kubestatus/kubestatus/external/internal/hold"
 	"github.com/kubestatus/kubestatus/external/internal/job"
 	"github.com/kubestatus/kubestatus/external/internal/status"
 	"github.com/kubestatus/kubestatus/external/internal/wait"
@@ -26,7 +27,7 @@ func runDataSource(cmd *cobra.Command) error {
 		return err
 	}
 	defer j.Close()
-	verdict, err := j.Until(cmd.Context())
+	verdict, err := j.Await(cmd.Context(), hold.Times{})
 	if failure, ok := errors.AsType[*explain.Failure](err); ok {
 		failure.Details = append(failure.Details, "To destroy without this value, add -refresh=false to destroy or plan -destroy. For cdktf: TF_CLI_ARGS_destroy=-refresh=false")
 		return failure

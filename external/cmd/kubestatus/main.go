@@ -19,6 +19,7 @@ import (
 	"golang.org/x/term"
 	"k8s.io/klog/v2"
 
+	"github.com/kubestatus/kubestatus/external/internal/blocks"
 	"github.com/kubestatus/kubestatus/external/internal/cluster"
 	"github.com/kubestatus/kubestatus/external/internal/explain"
 	"github.com/kubestatus/kubestatus/external/internal/job"
@@ -88,7 +89,7 @@ and 2 when the query is wrong in itself.`,
 	root.SetFlagErrorFunc(func(cmd *cobra.Command, err error) error {
 		return fmt.Errorf("%w; see '%s --help'", err, cmd.CommandPath())
 	})
-	root.AddCommand(newWaitCommand(), newGateCommand(), newBlockCommand("peek", job.Peek), newBlockCommand("read", job.Apply), &cobra.Command{
+	root.AddCommand(newWaitCommand(), newGateCommand(), newBlockCommand("peek", (*blocks.Call).Peek), newBlockCommand("read", (*blocks.Call).Apply), &cobra.Command{
 		Use:   "version",
 		Short: "Print the version",
 		Args:  cobra.NoArgs,

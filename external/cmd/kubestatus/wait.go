@@ -9,6 +9,7 @@ import (
 
 	"github.com/kubestatus/kubestatus/external/internal/credentials"
 	"github.com/kubestatus/kubestatus/external/internal/explain"
+	"github.com/kubestatus/kubestatus/external/internal/hold"
 	"github.com/kubestatus/kubestatus/external/internal/job"
 	"github.com/kubestatus/kubestatus/external/internal/status"
 	"github.com/kubestatus/kubestatus/internal/kinds"
@@ -75,7 +76,7 @@ func runWait(cmd *cobra.Command, args []string, flags *waitFlags) error {
 		return err
 	}
 	defer j.Close()
-	verdict, err := j.Until(cmd.Context())
+	verdict, err := j.Await(cmd.Context(), hold.Times{})
 	progress.Finish(err == nil)
 	result := verdict.Result
 	switch {

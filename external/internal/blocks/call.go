@@ -1,6 +1,6 @@
 // Package blocks answers the Terraform blocks of our modules, which tell it facts and pass on its answers.
 //
-// At each plan, Peek looks at the objects and decides what is known and what the apply must do. In the apply, Check does it.
+// At each plan, Peek looks at the objects and decides what is known and what the apply must do. In the apply, Apply does it.
 package blocks
 
 import (

@@ -8,45 +8,33 @@ import (
 
 	"github.com/kubestatus/kubestatus/external/internal/cluster"
 	"github.com/kubestatus/kubestatus/external/internal/explain"
+	"github.com/kubestatus/kubestatus/external/internal/job"
 	"github.com/kubestatus/kubestatus/external/internal/wait"
 	"github.com/kubestatus/kubestatus/internal/pause"
 )
 
-// Releases is the cluster, as the blocks of modules/release/claim need it. *cluster.Release is the real one.
-type Releases interface {
-	HasBeenDeployed(context.Context) (bool, error)
-}
+// unseen is the answer of a plan that has not seen whether a name is taken. It leaves any fault to the apply, which may be
+// about to make the cluster.
+var unseen = map[string]string{"taken": "", "by_manifest": ""}
 
-// Unseen is the answer of a plan that has not seen whether a name is taken.
-func Unseen() map[string]string { return map[string]string{"taken": "", "by_manifest": ""} }
-
-// PeekAtOrigin says whether an object exists, and whether a kubernetes_manifest has written it. It leaves any fault to the
-// provider, which refuses to create what exists.
-func PeekAtOrigin(ctx context.Context, source wait.Source) map[string]string {
+// peekAtName says whether a release or an object has that name, and of an object whether a kubernetes_manifest has written it.
+func peekAtName(ctx context.Context, j *job.Job) map[string]string {
 	ctx, cancel := context.WithTimeout(ctx, wait.LoginLimit)
 	defer cancel()
-	snapshot, err := source.List(ctx)
-	if err != nil || len(snapshot.Objects) == 0 || snapshot.Objects[0].Terminating {
-		return Unseen()
+	if release, isRelease := j.Source.(*cluster.Release); isRelease {
+		if isTaken, err := release.HasBeenDeployed(ctx); err == nil {
+			return map[string]string{"taken": strconv.FormatBool(isTaken)}
+		}
+	} else if snapshot, err := j.Source.List(ctx); err == nil && len(snapshot.Objects) > 0 && !snapshot.Objects[0].Terminating {
+		// The provider's typed resources update, and never apply.
+		applies := snapshot.Objects[0].JSON.Get(`metadata.managedFields.#(manager=="Terraform")#|#(operation=="Apply")`)
+		return map[string]string{"taken": "true", "by_manifest": strconv.FormatBool(applies.Exists())}
 	}
-	// The provider's typed resources update, and never apply.
-	applies := snapshot.Objects[0].JSON.Get(`metadata.managedFields.#(manager=="Terraform")#|#(operation=="Apply")`)
-	return map[string]string{"taken": "true", "by_manifest": strconv.FormatBool(applies.Exists())}
+	return unseen
 }
 
-// PeekAtName says whether a release has that name. It leaves any fault to the apply, which may be about to make the cluster.
-func PeekAtName(ctx context.Context, releases Releases) map[string]string {
-	ctx, cancel := context.WithTimeout(ctx, wait.LoginLimit)
-	defer cancel()
-	isTaken, err := releases.HasBeenDeployed(ctx)
-	if err != nil {
-		return Unseen()
-	}
-	return map[string]string{"taken": strconv.FormatBool(isTaken)}
-}
-
-// ClaimName fails if a release has that name, unless the step is Adopt.
-func (c *Call) ClaimName(ctx context.Context, w wait.Wait, releases Releases) error {
+// claimName fails if a release has that name, unless the step is Adopt.
+func (c *Call) claimName(ctx context.Context, w wait.Wait, releases *cluster.Release) error {
 	ctx, cancel := context.WithTimeout(ctx, max(w.Timeout, wait.FirstLookLimit))
 	defer cancel()
 	subject, started := fmt.Sprintf("Release %s/%s", w.Rules.Namespace, w.Rules.Name), time.Now()

@@ -9,7 +9,8 @@ import (
 	"strings"
 	"time"
 
-	"github.com/kubestatus/kubestatus/external/internal/hold"
+	"github.com/kubestatus/kubestatus/external/internal/cluster"
+	"github.com/kubestatus/kubestatus/external/internal/job"
 	"github.com/kubestatus/kubestatus/external/internal/status"
 	"github.com/kubestatus/kubestatus/external/internal/wait"
 	"github.com/kubestatus/kubestatus/internal/encode"
@@ -38,7 +39,28 @@ type sighting struct {
 
 // Peek looks once, and returns the result of the data source. It does not fail for anything that it finds, since that
 // would also stop a destroy.
-func (c *Call) Peek(ctx context.Context, w wait.Wait, server hold.Server) (map[string]string, error) {
+func (c *Call) Peek(ctx context.Context, options job.Options) (map[string]string, error) {
+	if c.Step == LateClaim {
+		return unseen, nil
+	}
+	options.LooksOnce = true
+	j, err := job.New(ctx, c.Query, options)
+	switch {
+	case errors.Is(err, job.ErrWrongQuery):
+		return nil, err
+	case err != nil && c.Step != "":
+		return unseen, nil
+	case err != nil:
+		return c.peekInVain(err)
+	}
+	defer j.Close()
+	if c.Step != "" {
+		return peekAtName(ctx, j), nil
+	}
+	return c.peekAtValues(ctx, j.Wait, j.Client)
+}
+
+func (c *Call) peekAtValues(ctx context.Context, w wait.Wait, server *cluster.Client) (map[string]string, error) {
 	peeked, kind := w.Peek(ctx), w.Source.Kind()
 	s, n := c.situation(w.Rules, peeked), notes{HasResource: c.facts.hasResource(), Undated: undatedIn(peeked.Parts)}
 	n.SeesEdits = n.HasResource && c.facts.Unknown.Clock
@@ -69,8 +91,8 @@ func (c *Call) Peek(ctx context.Context, w wait.Wait, server hold.Server) (map[s
 	return c.answer(w.Rules, peeked, d, n, before)
 }
 
-// PeekInVain is Peek for a cluster whose settings cannot be used.
-func (c *Call) PeekInVain(problem error) (map[string]string, error) {
+// peekInVain is for a cluster whose settings cannot be used.
+func (c *Call) peekInVain(problem error) (map[string]string, error) {
 	query, err := protocol.Parse(c.Query)
 	if err != nil {
 		return nil, err

@@ -6,6 +6,14 @@ import (
 	"github.com/kubestatus/kubestatus/external/internal/status"
 )
 
+// Evidence is what a wait knows of edits. ahead is how far this machine's clock is ahead of the server's.
+type Evidence interface {
+	// DoubtOf returns nil for an address that has come since any edit.
+	DoubtOf(object status.Object, now status.Baseline, ahead time.Duration) *Doubt
+	// EditOf returns when an edit was made that the status has not answered, by this machine's clock, or else zero.
+	EditOf(object status.Object, now status.Undated, ahead time.Duration) time.Time
+}
+
 // Times is the Evidence of a wait that has only the object to go by.
 type Times struct{}
 
@@ -30,7 +38,7 @@ type Revisions struct{}
 
 // DoubtOf implements Evidence.
 func (Revisions) DoubtOf(object status.Object, now status.Baseline, ahead time.Duration) *Doubt {
-	if object.Member == nil || len(now.Addresses) == 0 || now.Moving == "" {
+	if len(now.Addresses) == 0 || now.Moving == "" {
 		return nil
 	}
 	if edited := editIn(object.Member, now.Writes, ahead); !edited.IsZero() {

@@ -4,94 +4,83 @@ package hold
 import (
 	"cmp"
 	"context"
+	"fmt"
+	"slices"
 	"time"
 
 	"github.com/kubestatus/kubestatus/external/internal/cluster"
 	"github.com/kubestatus/kubestatus/external/internal/status"
-	"github.com/kubestatus/kubestatus/external/internal/verify"
-	"github.com/kubestatus/kubestatus/external/internal/wait"
+	"github.com/kubestatus/kubestatus/internal/kinds"
 )
 
-// Server is the cluster, as a hold needs it. *cluster.Client is the real one.
-type Server interface {
+// Source is the cluster, as a hold needs it. *cluster.Target is the real one.
+type Source interface {
+	Kind() kinds.Kind
 	ServerTime() time.Time
 	Unfinished(context.Context, status.Object) (cluster.Unfinished, error)
 }
 
-// Doubt is a reason to think that an object's address is an old one.
-type Doubt struct {
-	// Has says what the object has meanwhile.
-	Has string
-	// Edited starts the time that the controller gets, by this machine's clock. It is zero if none is due.
-	Edited time.Time
-	// Within makes that time shorter than move_timeout, unless it is 0.
-	Within time.Duration
-	// Since is when the controller's events start to count, by the server's clock.
-	Since time.Time
-	// AnyWarning counts a warning of unknown origin too.
-	AnyWarning bool
+// Hold is that of one wait. The zero Hold doubts nothing.
+type Hold struct {
+	Source   Source
+	Rules    *status.Rules
+	Evidence Evidence
+	Started  time.Time
+	Timeout  time.Duration
 }
 
-// OldAddress is what an object has after an edit that is known.
-const OldAddress = "still has its address from before the edit"
-
-// Unedited is the doubt about any balancer: the removal of a part may leave no trace but its controller's events.
-func Unedited(now status.Baseline) *Doubt {
-	return &Doubt{Has: "has an address", Since: now.Answered.Add(time.Second)}
-}
-
-// Evidence is what a wait knows of edits. ahead is how far this machine's clock is ahead of the server's.
-type Evidence interface {
-	// DoubtOf returns nil for an address that has come since any edit.
-	DoubtOf(object status.Object, now status.Baseline, ahead time.Duration) *Doubt
-	// EditOf returns when an edit was made that the status has not answered, by this machine's clock, or else zero.
-	EditOf(object status.Object, now status.Undated, ahead time.Duration) time.Time
-}
-
-// While holds for each object for as long as it is in doubt.
-func While(w wait.Wait, server Server, evidence Evidence) verify.MoveHold {
-	if w.Rules.MoveTimeout == 0 {
+// Doubts has one for each object of the verdict that is in doubt.
+func (h Hold) Doubts(verdict status.Verdict) (doubts []*Doubt) {
+	if h.Evidence == nil || h.Rules.MoveTimeout == 0 {
 		return nil
 	}
-	// An edit may keep the status as it is, so the hold must end in time for the rest of the wait to pass.
-	const timeToConfirm = 4 * time.Second
-	limit, started := max(min(w.Rules.MoveTimeout, w.Timeout-w.Checks.Settle-timeToConfirm), 0), time.Now()
-	newMove := func(d Doubt) *verify.Move {
-		gets := min(cmp.Or(d.Within, w.Rules.MoveTimeout), w.Rules.MoveTimeout)
-		return &verify.Move{Has: d.Has, Limit: min(gets, limit), Until: started.Add(min(d.Edited.Add(gets).Sub(started), limit))}
-	}
-	return func(own *status.Verdict) *verify.Move {
-		object, kind, ahead := *own.Object, w.Source.Kind(), time.Since(server.ServerTime())
-		if object.Member != nil {
-			kind = object.Member.Kind
-		}
-		if !own.FailedAt.IsZero() && own.FailedAt.Add(ahead).Before(started.Add(time.Second)) {
-			return newMove(Doubt{Has: "has that failure from before this wait", Edited: started})
-		}
-		var move *verify.Move
-		if d := evidence.DoubtOf(object, w.Rules.Baseline(kind, object), ahead); d != nil {
-			move = newMove(*d)
-			move.Unfinished = func(ctx context.Context) (cluster.Unfinished, error) { return d.unfinished(ctx, server, object) }
-		}
-		if own.Undated != nil {
-			edited := evidence.EditOf(object, *own.Undated, ahead)
-			if old := newMove(Doubt{Has: "still has its status from before the edit", Edited: edited}); !edited.IsZero() && (move == nil || old.Until.After(move.Until)) {
-				return old
+	for _, part := range verdict.Parts() {
+		if d := h.doubtOf(part); d != nil {
+			if d.object, doubts = part.Object, append(doubts, d); verdict.Object == nil {
+				d.Has = fmt.Sprintf("includes %s, which %s", d.object.Label(), d.Has)
 			}
 		}
-		return move
 	}
+	return doubts
 }
 
-func (d *Doubt) unfinished(ctx context.Context, server Server, object status.Object) (cluster.Unfinished, error) {
-	open, err := server.Unfinished(ctx, object)
-	if !d.AnyWarning {
-		open.Warning = open.Refusal
+func (h Hold) doubtOf(own *status.Verdict) *Doubt {
+	object, kind, ahead := *own.Object, h.Source.Kind(), time.Since(h.Source.ServerTime())
+	if object.Member != nil {
+		kind = object.Member.Kind
 	}
-	for _, event := range []*cluster.Event{&open.Warning, &open.Work} {
-		if event.Last.Before(d.Since) {
-			*event = cluster.Event{}
+	if !own.FailedAt.IsZero() && own.FailedAt.Add(ahead).Before(h.Started.Add(time.Second)) {
+		return h.timed(&Doubt{Has: "has that failure from before this wait", Edited: h.Started})
+	}
+	d := h.Evidence.DoubtOf(object, h.Rules.Baseline(kind, object), ahead)
+	if d != nil {
+		h.timed(d).source = h.Source
+	}
+	if own.Undated != nil {
+		old := h.timed(&Doubt{Has: "still has its status from before the edit", Edited: h.Evidence.EditOf(object, *own.Undated, ahead)})
+		if !old.Edited.IsZero() && (d == nil || old.until.After(d.until)) {
+			return old
 		}
 	}
-	return open, err
+	return d
+}
+
+// timed ends a doubt in time for the rest of the wait to pass, since an edit may keep the status as it is.
+func (h Hold) timed(d *Doubt) *Doubt {
+	const timeToConfirm = 4 * time.Second
+	limit := max(min(h.Rules.MoveTimeout, h.Timeout-h.Rules.Settle-timeToConfirm), 0)
+	gets := min(cmp.Or(d.Within, h.Rules.MoveTimeout), h.Rules.MoveTimeout)
+	d.Within, d.until = min(gets, limit), h.Started.Add(min(d.Edited.Add(gets).Sub(h.Started), limit))
+	return d
+}
+
+// Grace returns how long a failure still gets to clear, and a sentence that says why. It gets no time unless it may be an
+// old one in each object that has failed.
+func (h Hold) Grace(verdict status.Verdict) (time.Duration, string) {
+	doubts := h.Doubts(verdict)
+	if len(doubts) == 0 || len(doubts) < len(verdict.Parts()) {
+		return 0, ""
+	}
+	first := slices.MinFunc(doubts, func(a, b *Doubt) int { return a.until.Compare(b.until) })
+	return time.Until(first.until), "It " + first.Waiting()
 }

@@ -1,10 +1,13 @@
-// Package job makes a wait out of a query, and runs the one that each of Terraform's blocks asks for.
+// Package job makes a wait out of a query.
 package job
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"os"
+	"path/filepath"
+	"strconv"
 	"strings"
 	"time"
 
@@ -21,16 +24,15 @@ import (
 // Job is a wait that has passed every check that needs no request.
 type Job struct {
 	wait.Wait
-	client *cluster.Client
+	Client *cluster.Client
 	access credentials.Access
 }
 
-// Progress shows a wait from its start to its end.
+// Progress shows a wait from its start.
 type Progress interface {
 	wait.Progress
 	// Begin takes the word for a wait that has held.
 	Begin(access credentials.Access, ending string)
-	Finish(held bool)
 }
 
 // Options is what differs between the commands.
@@ -41,8 +43,8 @@ type Options struct {
 	Recipient status.Recipient
 	// Progress may be nil.
 	Progress Progress
-	// looksOnce is for a peek, which has no use for the timeout or settle.
-	looksOnce bool
+	// LooksOnce is for a peek, which has no use for the timeout or settle.
+	LooksOnce bool
 }
 
 // New checks the query and finds its cluster. Close the job when done.
@@ -55,7 +57,7 @@ func New(ctx context.Context, values map[string]string, options Options) (*Job, 
 	if options.Progress != nil {
 		j.Progress, options.OnPluginOutput = options.Progress, options.Progress.Note
 	}
-	if !options.looksOnce {
+	if !options.LooksOnce {
 		if j.Timeout, err = timeoutOf(query); err != nil {
 			return nil, WrongQuery(err)
 		}
@@ -76,19 +78,27 @@ func New(ctx context.Context, values map[string]string, options Options) (*Job, 
 			return nil, WrongQuery(err)
 		}
 	}
-	j.Source, j.Rules, j.Checks = cluster.NewTarget(j.client, query), status.Compile(query), verify.ChecksOf(query)
+	j.Source, j.Rules, j.Checks = cluster.NewTarget(j.Client, query), status.Compile(query), verify.ChecksOf(query)
 	j.Rules.Recipient = options.Recipient
-	evidence, ending := hold.Evidence(hold.Times{}), "Ready"
+	ending := "Ready"
 	if j.Rules.IsForDestroy() {
-		j.Source, ending = cluster.NewLeftovers(j.client, query), "Done"
+		j.Source, ending = cluster.NewLeftovers(j.Client, query), "Done"
 	} else if j.Rules.IsForRelease() {
-		j.Source, evidence = cluster.NewRelease(j.client, query), hold.Revisions{}
+		j.Source = cluster.NewRelease(j.Client, query)
 	}
-	j.Checks.Move = hold.While(j.Wait, j.client, evidence)
 	if options.Progress != nil {
 		options.Progress.Begin(j.access, ending)
 	}
 	return j, nil
+}
+
+// Await waits, and holds by that evidence of edits, which may be nil. A release has its own.
+func (j *Job) Await(ctx context.Context, evidence hold.Evidence) (status.Verdict, error) {
+	if j.Rules.IsForRelease() {
+		evidence = hold.Revisions{}
+	}
+	j.Checks.Hold = hold.Hold{Source: j.Source.(hold.Source), Rules: j.Rules, Evidence: evidence, Started: time.Now(), Timeout: j.Timeout}
+	return j.Until(ctx)
 }
 
 func timeoutOf(query *protocol.Query) (timeout time.Duration, err error) {
@@ -112,24 +122,33 @@ func (j *Job) connect(query *protocol.Query, options Options) (err error) {
 		j.access, err = credentials.AsProvider(query.Credentials)
 	}
 	if err == nil {
-		j.client, err = cluster.Connect(j.access, options.Options)
+		j.Client, err = cluster.Connect(j.access, options.Options)
 	}
 	return err
 }
 
-// Close ends a credential plugin that is still running.
+// Close ends a credential plugin that is still running. It finds it through Linux's /proc, as client-go keeps no handle on
+// it. Elsewhere one that hangs is left to end by itself. Its own children are spared: one may be the user's browser.
 func (j *Job) Close() {
-	if j.client.UsesPlugin() {
-		killChildren()
+	if !j.Client.UsesPlugin() {
+		return
+	}
+	threads, _ := filepath.Glob("/proc/self/task/*/children")
+	for _, thread := range threads {
+		children, _ := os.ReadFile(thread)
+		for word := range strings.FieldsSeq(string(children)) {
+			pid, _ := strconv.Atoi(word)
+			if process, err := os.FindProcess(pid); err == nil && pid > 0 {
+				_ = process.Kill()
+			}
+		}
 	}
 }
 
-// queryError is a mistake in the query itself, which no state of the cluster or of this machine would mend.
-type queryError struct{ problems error }
+// ErrWrongQuery is a mistake in the query itself, which no state of the cluster or of this machine would mend.
+var ErrWrongQuery = errors.New("the query is wrong")
 
 // WrongQuery marks problems as such.
-func WrongQuery(problems error) error { return queryError{problems} }
-
-func (e queryError) Error() string {
-	return "the query is wrong:\n  " + strings.ReplaceAll(e.problems.Error(), "\n", "\n  ")
+func WrongQuery(problems error) error {
+	return fmt.Errorf("%w:\n  %s", ErrWrongQuery, strings.ReplaceAll(problems.Error(), "\n", "\n  "))
 }

@@ -9,6 +9,7 @@ import (
 	"sync/atomic"
 	"time"
 
+	"github.com/kubestatus/kubestatus/external/internal/hold"
 	"github.com/kubestatus/kubestatus/external/internal/status"
 	"github.com/kubestatus/kubestatus/internal/pause"
 )
@@ -32,28 +33,37 @@ type Run struct {
 	checks  Checks
 	verdict status.Verdict
 	judge   func(status.Lookups) status.Verdict
-	// moves are the holds that have yet to end, of the number that it began with.
-	moves   []*Move
-	holds   int
+	// doubts are those that have yet to end, of the number that it began with.
+	doubts  []*hold.Doubt
+	doubted int
+
 	report  atomic.Pointer[Report]
 	changed chan struct{}
 	cancel  context.CancelFunc
 }
 
-// Start begins a Run in the background. judge gives the verdict again once its host names are resolved.
-func (c Checks) Start(ctx context.Context, verdict status.Verdict, judge func(status.Lookups) status.Verdict) *Run {
-	ctx, cancel := context.WithCancel(ctx)
-	r := &Run{checks: c, verdict: verdict, judge: judge, moves: c.Move.of(verdict), changed: make(chan struct{}, 1), cancel: cancel}
-	r.holds = len(r.moves)
-	r.IsOneLook = verdict.State == status.Ready && c.Probe == nil && c.Settle == 0 && !slices.ContainsFunc(r.moves, func(m *Move) bool { return m.waitingReason() != "" })
-	r.report.Store(&Report{Reason: r.firstReason()})
-	go r.repeat(ctx)
-	return r
+// For returns a Run that has not started, or nil if there is nothing to check.
+func (c Checks) For(verdict status.Verdict) *Run {
+	doubts := c.Hold.Doubts(verdict)
+	takesNoTime := verdict.State == status.Ready && c.Probe == nil && c.Settle == 0
+	if takesNoTime && doubts == nil {
+		return nil
+	}
+	isOneLook := takesNoTime && !slices.ContainsFunc(doubts, func(d *hold.Doubt) bool { return d.Waiting() != "" })
+	return &Run{IsOneLook: isOneLook, checks: c, verdict: verdict, doubts: doubts, doubted: len(doubts), changed: make(chan struct{}, 1)}
 }
 
-// IsFor reports whether the verdict has the run's values, and no object has come into doubt or out of it. A nil *Run is for none.
-func (r *Run) IsFor(verdict status.Verdict) bool {
-	return r != nil && r.verdict.Identity == verdict.Identity && len(r.checks.Move.of(verdict)) == r.holds
+// Start runs it in the background. judge gives the verdict again once its host names are resolved.
+func (r *Run) Start(ctx context.Context, judge func(status.Lookups) status.Verdict) {
+	ctx, r.cancel = context.WithCancel(ctx)
+	r.judge = judge
+	r.report.Store(&Report{Reason: r.firstReason()})
+	go r.repeat(ctx)
+}
+
+// IsLike reports whether the two are for the same values, with as many objects in doubt. A nil *Run is like none.
+func (r *Run) IsLike(other *Run) bool {
+	return r != nil && r.verdict.Identity == other.verdict.Identity && r.doubted == other.doubted
 }
 
 // Report returns the outcome of the latest attempt.
@@ -71,9 +81,9 @@ func (r *Run) Stop() {
 
 func (r *Run) firstReason() string {
 	switch {
-	case len(r.moves) > 0:
+	case len(r.doubts) > 0:
 		// With no time to hold for, there is nothing to say until its events have been read.
-		return r.moves[0].about(r.verdict, r.moves[0].waitingReason())
+		return r.doubts[0].Waiting()
 	case r.verdict.State == status.Unresolved:
 		return r.verdict.Reason
 	case r.checks.Probe != nil:
@@ -128,9 +138,11 @@ func (r *Run) publish(report Report) {
 
 // attempt makes each check but settle once. It returns the identity of the verdict if they all passed, and "" otherwise.
 func (r *Run) attempt(ctx context.Context) (report Report, identity string) {
-	for ; len(r.moves) > 0; r.moves = r.moves[1:] {
-		if reason, hints := r.moves[0].check(ctx); reason != "" {
-			return Report{Reason: r.moves[0].about(r.verdict, reason), Hints: hints}, ""
+	for ; len(r.doubts) > 0; r.doubts = r.doubts[1:] {
+		ctx, cancel := context.WithTimeout(ctx, attemptLimit)
+		reason, hints := r.doubts[0].Check(ctx)
+		if cancel(); reason != "" {
+			return Report{Reason: reason, Hints: hints}, ""
 		}
 	}
 	verdict := r.verdict

@@ -7,7 +7,7 @@ import (
 	"net/netip"
 	"time"
 
-	"github.com/kubestatus/kubestatus/external/internal/status"
+	"github.com/kubestatus/kubestatus/external/internal/hold"
 	"github.com/kubestatus/kubestatus/internal/protocol"
 )
 
@@ -28,8 +28,8 @@ type Prober func(ctx context.Context, address string) error
 type Checks struct {
 	// Resolve is used only on a verdict that is Unresolved.
 	Resolve Resolver
-	// Move and Probe may be nil.
-	Move   MoveHold
+	Hold    hold.Hold
+	// Probe may be nil.
 	Probe  Prober
 	Settle time.Duration
 }
@@ -41,9 +41,4 @@ func ChecksOf(query *protocol.Query) Checks {
 		checks.Probe = newProber(query.Probe, query.ProbeHost)
 	}
 	return checks
-}
-
-// ApplyTo reports whether there is anything to check.
-func (c Checks) ApplyTo(verdict status.Verdict) bool {
-	return verdict.State == status.Unresolved || c.Probe != nil || c.Settle > 0 || len(c.Move.of(verdict)) > 0
 }

@@ -10,15 +10,20 @@ import (
 	"time"
 
 	"github.com/kubestatus/kubestatus/external/internal/cluster"
+	"github.com/kubestatus/kubestatus/external/internal/hold"
 	"github.com/kubestatus/kubestatus/external/internal/status"
+	"github.com/kubestatus/kubestatus/internal/kinds"
 	"github.com/kubestatus/kubestatus/internal/lab/labtest"
+	"github.com/kubestatus/kubestatus/internal/protocol"
 )
 
 // passesAfter returns how long the checks take, and each reason that they gave meanwhile.
 func passesAfter(t *testing.T, checks Checks, verdict status.Verdict) (took time.Duration, reasons []string) {
 	synctest.Test(t, func(t *testing.T) {
 		started := time.Now()
-		run := checks.Start(t.Context(), verdict, func(lookups status.Lookups) status.Verdict {
+		checks.Hold.Started = started
+		run := checks.For(verdict)
+		run.Start(t.Context(), func(lookups status.Lookups) status.Verdict {
 			return status.Verdict{State: status.Ready, Identity: fmt.Sprint(lookups)}
 		})
 		defer run.Stop()
@@ -62,6 +67,23 @@ func TestNewLookupStartsSettleAgain(t *testing.T) {
 	labtest.Equal(t, "the first reason", reasons[0], "is not resolved[Lookup: no such name]")
 }
 
+// recentEdit has just been made, and its controller has those events.
+type recentEdit struct {
+	hold.Times
+	events func() cluster.Unfinished
+}
+
+func (recentEdit) Kind() kinds.Kind      { return kinds.Kind{Name: "Service"} }
+func (recentEdit) ServerTime() time.Time { return time.Now() }
+
+func (e recentEdit) Unfinished(context.Context, status.Object) (cluster.Unfinished, error) {
+	return e.events(), nil
+}
+
+func (recentEdit) DoubtOf(status.Object, status.Baseline, time.Duration) *hold.Doubt {
+	return &hold.Doubt{Edited: time.Now(), AnyWarning: true}
+}
+
 func TestHoldAfterAnEdit(t *testing.T) {
 	warned := cluster.Unfinished{Warning: cluster.Event{Reason: "SyncLoadBalancerFailed", IsWarning: true}}
 	atWork := cluster.Unfinished{Work: cluster.Event{Reason: "EnsuringLoadBalancer"}}
@@ -73,10 +95,10 @@ func TestHoldAfterAnEdit(t *testing.T) {
 		"a warning and then a success": {[]cluster.Unfinished{warned, warned, warned, {}}, 14 * time.Second},
 		"work and then a success":      {[]cluster.Unfinished{atWork, atWork, {}}, 13 * time.Second},
 	} {
-		next := inTurn(c.events...)
-		took, _ := passesAfter(t, Checks{Move: func(*status.Verdict) *Move {
-			return &Move{Until: time.Now().Add(10 * time.Second), Unfinished: func(context.Context) (cluster.Unfinished, error) { return next(), nil }}
-		}}, status.Verdict{State: status.Ready, Identity: "a", Object: &status.Object{}})
+		edit := recentEdit{events: inTurn(c.events...)}
+		rules := status.Compile(&protocol.Query{MoveTimeout: 10 * time.Second})
+		took, _ := passesAfter(t, Checks{Hold: hold.Hold{Source: edit, Evidence: edit, Rules: rules, Timeout: time.Hour}},
+			status.Verdict{State: status.Ready, Identity: "a", Object: &status.Object{}})
 		labtest.Equal(t, name, took, c.want)
 	}
 }

@@ -80,8 +80,8 @@ func (l *loop) isOver() bool { return l.state == held || l.state == failed }
 // lookOnce lists. Under a timeout too short for the loop, it also lets the checks make one attempt.
 func (l *loop) lookOnce(ctx context.Context) {
 	l.handle(ctx, l.observer.Next(ctx, nil))
-	if l.state == verifying && l.Timeout < FirstLookLimit {
-		l.awaitReport(ctx)
+	if l.state == verifying && l.Timeout < FirstLookLimit && l.awaitAttempt(ctx) {
+		l.readReport()
 	}
 	if l.state == confirming {
 		l.handle(ctx, l.observer.Next(ctx, nil))
@@ -149,10 +149,9 @@ func (l *loop) decide(ctx context.Context) {
 	for _, note := range l.verdict.Notes {
 		l.reporter.noteOnce(note, note)
 	}
-	unchanged := l.verification.IsFor(l.verdict)
-	switch {
-	case l.verdict.State == status.Failed:
-		left, why := l.Checks.Move.Grace(l.verdict)
+	switch l.verdict.State {
+	case status.Failed:
+		left, why := l.Checks.Hold.Grace(l.verdict)
 		if left <= 0 {
 			l.enter(failed)
 			return
@@ -162,28 +161,36 @@ func (l *loop) decide(ctx context.Context) {
 		l.wake = over
 		time.AfterFunc(left, func() { close(over) })
 		l.reporter.setState(explain.Pending(l.subject(), l.verdict) + ". " + why)
-	case l.verdict.State == status.Pending:
+	case status.Pending:
 		l.enter(observing)
 		l.reporter.setState(explain.Pending(l.subject(), l.verdict))
-	case l.looksOnce || !l.Checks.ApplyTo(l.verdict):
-		l.enter(held)
-		return
-	case unchanged && l.state == confirming:
-		l.verdict = l.verifiedVerdict()
-		l.enter(held)
-		return
-	case unchanged:
-		l.readReport()
 	default:
+		l.verify(ctx)
+	}
+	if !l.isOver() {
+		l.reporter.follow(ctx, l.verdict)
+	}
+}
+
+// verify starts the checks on objects that have all that is asked, unless they are running for the same values.
+func (l *loop) verify(ctx context.Context) {
+	switch next := l.Checks.For(l.verdict); {
+	case l.looksOnce || next == nil:
+		l.enter(held)
+	case !l.verification.IsLike(next):
 		l.enter(verifying)
-		l.verification = l.Checks.Start(ctx, l.verdict, l.objects.WithLookups())
-		if l.wake = l.verification.Changed(); l.verification.IsOneLook && l.passesAtOnce(ctx) {
+		l.verification, l.wake = next, next.Changed()
+		if next.Start(ctx, l.objects.WithLookups()); next.IsOneLook && l.awaitAttempt(ctx) && next.Report().Passed {
 			l.enter(held)
-			return
+		} else {
+			l.readReport()
 		}
+	case l.state == confirming:
+		l.verdict = l.objects.WithLookups()(l.verification.Report().Lookups)
+		l.enter(held)
+	default:
 		l.readReport()
 	}
-	l.reporter.follow(ctx, l.verdict)
 }
 
 // enter changes the state, and ends the checks that were running.
@@ -192,23 +199,12 @@ func (l *loop) enter(next state) {
 	l.state, l.verification, l.wake = next, nil, nil
 }
 
-func (l *loop) verifiedVerdict() status.Verdict {
-	return l.objects.WithLookups()(l.verification.Report().Lookups)
-}
-
-func (l *loop) passesAtOnce(ctx context.Context) bool {
+func (l *loop) awaitAttempt(ctx context.Context) bool {
 	select {
 	case <-l.verification.Changed():
+		return true
 	case <-ctx.Done():
-	}
-	return l.verification.Report().Passed
-}
-
-func (l *loop) awaitReport(ctx context.Context) {
-	select {
-	case <-l.verification.Changed():
-		l.readReport()
-	case <-ctx.Done():
+		return false
 	}
 }
 
