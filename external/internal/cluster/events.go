@@ -14,6 +14,7 @@ import (
 	"k8s.io/apimachinery/pkg/fields"
 
 	"github.com/kubestatus/kubestatus/external/internal/status"
+	"github.com/kubestatus/kubestatus/internal/lists"
 	"github.com/kubestatus/kubestatus/internal/pause"
 	"github.com/kubestatus/kubestatus/internal/phrase"
 )
@@ -24,6 +25,10 @@ type Event struct {
 	IsWarning       bool
 	Count           int64
 	Last            time.Time
+
+	source string
+	// version orders the events of one second.
+	version uint64
 }
 
 // String gives the event as one line, with its age.
@@ -42,6 +47,7 @@ func (e Event) String() string {
 // which may be all that says why a claim is not bound. It returns none if events cannot be read.
 func (c *Client) Events(ctx context.Context, object status.Object) []Event {
 	events, _, _ := c.listEvents(ctx, eventsOf(object))
+	events = merged(events)
 	if warnings := latestWarnings(events); len(warnings) > 0 {
 		return warnings
 	}
@@ -50,7 +56,7 @@ func (c *Client) Events(ctx context.Context, object status.Object) []Event {
 
 func latestWarnings(events []Event) []Event {
 	const most = 5
-	warnings := slices.DeleteFunc(slices.Clone(events), func(event Event) bool { return !event.IsWarning })
+	warnings := lists.Filter(events, func(event Event) bool { return event.IsWarning })
 	return warnings[max(len(warnings)-most, 0):]
 }
 
@@ -59,13 +65,13 @@ func latestWarnings(events []Event) []Event {
 func (c *Client) FollowWarnings(ctx context.Context, object status.Object, deliver func(Event)) {
 	for {
 		warnings, version, err := c.listEvents(ctx, warningsOf(object))
-		for _, warning := range latestWarnings(warnings) {
+		for _, warning := range latestWarnings(merged(warnings)) {
 			deliver(warning)
 		}
 		if err == nil {
 			err = c.watch(ctx, warningsOf(object), version, func(event string, deleted bool) {
-				if parsed := gjson.Parse(event); !deleted && !isRepair(parsed) {
-					deliver(newEvent(parsed))
+				if warning := newEvent(gjson.Parse(event)); !deleted && !warning.isRepair() {
+					deliver(warning)
 				}
 			})
 		}
@@ -79,19 +85,10 @@ func (c *Client) FollowWarnings(ctx context.Context, object status.Object, deliv
 	}
 }
 
-// eachEvent reads every page, since the server lists events by name and the newest may be last.
-func (c *Client) eachEvent(ctx context.Context, r request, visit func(event gjson.Result)) (version string, err error) {
-	return c.eachItem(ctx, r, func(event gjson.Result) {
-		if !isRepair(event) {
-			visit(event)
-		}
-	})
-}
-
 // isRepair tells a warning that the API server sends when its own check of allocations races with a new Service.
 // Nothing is wrong.
-func isRepair(event gjson.Result) bool {
-	return slices.Contains([]string{"ClusterIPNotAllocated", "PortNotAllocated"}, event.Get("reason").Str)
+func (e Event) isRepair() bool {
+	return e.Reason == "ClusterIPNotAllocated" || e.Reason == "PortNotAllocated"
 }
 
 func warningsOf(object status.Object) request {
@@ -105,21 +102,29 @@ func eventsOf(object status.Object, more ...fields.Selector) request {
 	return request{path: path, params: url.Values{"fieldSelector": {selector.String()}}}
 }
 
-// listEvents merges the events that say the same, and puts the oldest first.
+// listEvents puts the oldest first. It reads every page, since the server lists events by name.
 func (c *Client) listEvents(ctx context.Context, r request) (events []Event, version string, err error) {
-	merged := map[Event]Event{}
-	version, err = c.eachEvent(ctx, r, func(item gjson.Result) {
-		event := newEvent(item)
-		key := Event{Reason: event.Reason, Message: event.Message, IsWarning: event.IsWarning}
-		event.Count += merged[key].Count
-		if merged[key].Last.After(event.Last) {
-			event.Last = merged[key].Last
-		}
-		merged[key] = event
+	version, err = c.eachPage(ctx, r, func(items []gjson.Result) bool {
+		events = append(events, slices.DeleteFunc(lists.Map(items, newEvent), Event.isRepair)...)
+		return true
 	})
-	return slices.SortedFunc(maps.Values(merged), func(a, b Event) int {
-		return cmp.Or(a.Last.Compare(b.Last), cmp.Compare(a.Reason, b.Reason), cmp.Compare(a.Message, b.Message))
-	}), version, err
+	slices.SortFunc(events, inOrderOfWriting)
+	return events, version, err
+}
+
+func inOrderOfWriting(a, b Event) int {
+	return cmp.Or(a.Last.Compare(b.Last), cmp.Compare(a.version, b.version))
+}
+
+// merged has the last of the events that say the same, with the count of them all.
+func merged(events []Event) []Event {
+	last := map[Event]Event{}
+	for _, event := range events {
+		key := Event{Reason: event.Reason, Message: event.Message, IsWarning: event.IsWarning}
+		event.Count += last[key].Count
+		last[key] = event
+	}
+	return slices.SortedFunc(maps.Values(last), inOrderOfWriting)
 }
 
 // newEvent reads both the old and the new events API's ways of counting and dating.
@@ -133,5 +138,7 @@ func newEvent(event gjson.Result) Event {
 		Message:   phrase.OneLine(event.Get("message").Str),
 		Count:     max(event.Get("series.count").Int(), event.Get("count").Int(), 1),
 		Last:      when,
+		source:    cmp.Or(event.Get("source.component").Str, event.Get("reportingComponent").Str),
+		version:   event.Get("metadata.resourceVersion").Uint(),
 	}
 }

@@ -157,3 +157,15 @@ func tlsFault(err error) *Fault {
 	}
 	return nil
 }
+
+func isRefused(err error) bool {
+	return hasCode(err, http.StatusForbidden) || hasCode(err, http.StatusMethodNotAllowed)
+}
+
+// ifForbidden adds a hint to such an error, and returns any other as it is.
+func ifForbidden(err error, hint string, args ...any) error {
+	if hasCode(err, http.StatusForbidden) {
+		AsFault(err).Hints = append(AsFault(err).Hints, fmt.Sprintf(hint, args...))
+	}
+	return err
+}

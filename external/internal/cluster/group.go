@@ -4,10 +4,8 @@ import (
 	"context"
 	"net/http"
 	"net/url"
-	"slices"
 	"time"
 
-	"github.com/tidwall/gjson"
 	"k8s.io/apimachinery/pkg/fields"
 
 	"github.com/kubestatus/kubestatus/external/internal/helm"
@@ -111,10 +109,8 @@ func (g *group) endOfJob(ctx context.Context, name string) (status.JobEnd, error
 	if end := g.members[name].JobEnd; end.IsComplete {
 		return end, nil
 	}
-	var events []gjson.Result
 	selector := fields.Set{"involvedObject.kind": "Job", "involvedObject.name": name}.String()
-	_, err := g.target.eachEvent(ctx, request{path: "/api/v1/namespaces/" + g.namespace + "/events", params: url.Values{"fieldSelector": {selector}}},
-		func(event gjson.Result) { events = append(events, event) })
+	events, _, err := g.target.listEvents(ctx, request{path: "/api/v1/namespaces/" + g.namespace + "/events", params: url.Values{"fieldSelector": {selector}}})
 	if err != nil && !isRefused(err) {
 		return status.JobEnd{}, err
 	}
@@ -123,7 +119,7 @@ func (g *group) endOfJob(ctx context.Context, name string) (status.JobEnd, error
 	if len(events) == 0 {
 		return status.JobEnd{IsAwaited: err == nil && g.target.ServerTime().Sub(g.deployed) < eventLag}, nil
 	}
-	newest := newEvent(slices.MaxFunc(events, inOrderOfWriting))
+	newest := events[len(events)-1]
 	isComplete := newest.Reason == "Completed"
 	return status.JobEnd{IsComplete: isComplete, IsAwaited: !isComplete && !newest.IsWarning && g.target.ServerTime().Sub(newest.Last) < eventLag, Event: newest.String()}, nil
 }

@@ -10,7 +10,6 @@ import (
 	"time"
 
 	"github.com/tidwall/gjson"
-	"golang.org/x/sync/errgroup"
 	"k8s.io/apimachinery/pkg/fields"
 
 	"github.com/kubestatus/kubestatus/external/internal/status"
@@ -126,12 +125,7 @@ func (l *Leftovers) addUnread(name string) {
 
 // readPlaces drops each that has nothing and can get nothing more, so only the first list asks for every kind.
 func (l *Leftovers) readPlaces(ctx context.Context) error {
-	lists, ctx := errgroup.WithContext(ctx)
-	lists.SetLimit(mostAtOnce)
-	for _, p := range l.places {
-		lists.Go(func() error { return patiently(ctx, func() error { return l.readPlace(ctx, p) }) })
-	}
-	if err := lists.Wait(); err != nil {
+	if err := inParallel(ctx, len(l.places), func(ctx context.Context, i int) error { return l.readPlace(ctx, l.places[i]) }); err != nil {
 		return err
 	}
 	l.places = slices.DeleteFunc(l.places, func(p *place) bool {
@@ -154,18 +148,20 @@ func (l *Leftovers) readPlace(ctx context.Context, p *place) (err error) {
 		r.params.Set("labelSelector", "app.kubernetes.io/managed-by=Helm")
 	}
 	p.objects = nil
-	p.version, err = l.eachItem(ctx, r, func(item gjson.Result) {
-		if object := (teardown.Object{Kind: p.kind, JSON: item}); isCostly || l.scope.IsOfRelease(object) {
-			p.objects = append(p.objects, object)
+	p.version, err = l.eachPage(ctx, r, func(items []gjson.Result) bool {
+		for _, item := range items {
+			if object := (teardown.Object{Kind: p.kind, JSON: item}); isCostly || l.scope.IsOfRelease(object) {
+				p.objects = append(p.objects, object)
+			}
 		}
+		return true
 	})
 	switch isForbidden := hasCode(err, http.StatusForbidden); {
 	case isForbidden && !l.query.Teardown && p.kind.Namespaced && p.namespace != l.query.Namespace:
 		p.namespace = l.query.Namespace
 		return l.readPlace(ctx, p)
 	case isForbidden && l.query.Teardown && p.kind.Is("", "Service"):
-		AsFault(err).Hints = append(AsFault(err).Hints, "Grant list and watch on services, or name the namespaces in which you may list them.")
-		return err
+		return ifForbidden(err, "Grant list and watch on services, or name the namespaces in which you may list them.")
 	case isForbidden, isDownAddOn(p.kind, err):
 		p.isUnread = true
 	case !hasCode(err, http.StatusNotFound) && !hasCode(err, http.StatusMethodNotAllowed):

@@ -11,11 +11,11 @@ import (
 	"time"
 
 	"github.com/tidwall/gjson"
-	"golang.org/x/sync/errgroup"
 
 	"github.com/kubestatus/kubestatus/external/internal/helm"
 	"github.com/kubestatus/kubestatus/external/internal/status"
 	"github.com/kubestatus/kubestatus/internal/kinds"
+	"github.com/kubestatus/kubestatus/internal/lists"
 	"github.com/kubestatus/kubestatus/internal/pause"
 	"github.com/kubestatus/kubestatus/internal/phrase"
 	"github.com/kubestatus/kubestatus/internal/protocol"
@@ -97,17 +97,10 @@ func (r *Release) List(ctx context.Context) (Snapshot, error) {
 		return snapshot, nil
 	}
 	objects := make([][]status.Object, len(r.groups))
-	lists, ctx := errgroup.WithContext(ctx)
-	lists.SetLimit(mostAtOnce)
-	for i, g := range r.groups {
-		lists.Go(func() error {
-			return patiently(ctx, func() (err error) {
-				objects[i], err = g.list(ctx)
-				return err
-			})
-		})
-	}
-	err = lists.Wait()
+	err = inParallel(ctx, len(r.groups), func(ctx context.Context, i int) (err error) {
+		objects[i], err = r.groups[i].list(ctx)
+		return err
+	})
 	r.watched = slices.DeleteFunc(slices.Clone(r.groups), func(g *group) bool { return g.target.metadataOnly })
 	if snapshot.Objects = append(snapshot.Objects, slices.Concat(objects...)...); slices.ContainsFunc(r.groups, func(g *group) bool { return g.isPolled }) {
 		snapshot.Version = ""
@@ -115,23 +108,8 @@ func (r *Release) List(ctx context.Context) (Snapshot, error) {
 	return snapshot, err
 }
 
-// patiently asks again when the server is too busy, so that one refusal does not discard the other requests' answers.
-func patiently(ctx context.Context, ask func() error) error {
-	for {
-		err := ask()
-		if !hasCode(err, http.StatusTooManyRequests) || !pause.For(ctx, max(AsFault(err).RetryAfter, time.Second/4)) {
-			return err
-		}
-	}
-}
-
 func (r *Release) withRoleHint(err error) error {
-	if hasCode(err, http.StatusForbidden) {
-		fault := AsFault(err)
-		fault.Hints = append(fault.Hints, fmt.Sprintf(
-			"Helm keeps a release in a Secret. Grant get, list and watch on secrets in namespace %s, or wait for the release's objects by kind and name.", r.query.Namespace))
-	}
-	return err
+	return ifForbidden(err, "Helm keeps a release in a Secret. Grant get, list and watch on secrets in namespace %s, or wait for the release's objects by kind and name.", r.query.Namespace)
 }
 
 const otherStoreHint = "Only a release that Helm keeps in Secrets can be read, which is its default (HELM_DRIVER). Otherwise wait for its objects by kind and name."
@@ -209,7 +187,7 @@ func (r *Release) changes(ctx context.Context, objects []helm.Object, revisions 
 			deciding[identityOf(object)] = object.Deciding
 		}
 	}
-	revisions = slices.DeleteFunc(slices.Clone(revisions), func(revision gjson.Result) bool { return !wasDeployed(revision) })
+	revisions = lists.Filter(revisions, wasDeployed)
 	for i, earlier := range revisions[1:] {
 		if len(deciding) == 0 || i > 0 && r.ServerTime().Sub(createdAt(revisions[i])) > r.query.MoveTimeout {
 			break
@@ -242,23 +220,19 @@ func (r *Release) Watch(ctx context.Context, version string, deliver func(Change
 			ended <- patiently(ctx, func() error { return g.watch(ctx, deliver) })
 		})
 	}
-	changed := make(chan struct{})
-	noteChange := sync.OnceFunc(func() { close(changed) })
 	watches.Go(func() {
 		records := r.records("secrets", r.query.Name)
 		records.accept = metadataOfOne
-		err := r.watch(ctx, records, version, func(string, bool) { noteChange() })
+		err := r.watch(ctx, records, version, func(string, bool) { stop() })
 		if isRefused(err) || hasCode(err, http.StatusGone) {
 			err = nil
 		}
 		ended <- err
 	})
-	select {
-	case err := <-ended:
+	if err := <-ended; ctx.Err() == nil {
 		return err
-	case <-changed:
-		return nil
 	}
+	return nil
 }
 
 // NotFoundHints names the releases that the namespace does hold.

@@ -1,6 +1,7 @@
 package cluster
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
 	"errors"
@@ -11,6 +12,9 @@ import (
 	"time"
 
 	"github.com/tidwall/gjson"
+	"golang.org/x/sync/errgroup"
+
+	"github.com/kubestatus/kubestatus/internal/pause"
 )
 
 type request struct {
@@ -90,22 +94,39 @@ func (c *Client) list(ctx context.Context, r request) (gjson.Result, error) {
 	return page, nil
 }
 
-// eachItem reads every page of a list, and returns where a watch of it starts.
-func (c *Client) eachItem(ctx context.Context, r request, visit func(item gjson.Result)) (version string, err error) {
-	r.params.Set("limit", pageLimit)
+// eachPage reads a list for as long as visit wants more, and returns where a watch of it starts.
+func (c *Client) eachPage(ctx context.Context, r request, visit func(items []gjson.Result) (wantsMore bool)) (version string, err error) {
+	r.params.Set("limit", cmp.Or(r.params.Get("limit"), pageLimit))
 	for {
 		page, err := c.list(ctx, r)
 		if err != nil {
 			return "", err
 		}
-		for _, item := range page.Get("items").Array() {
-			visit(item)
-		}
 		metadata := page.Get("metadata")
-		if metadata.Get("continue").Str == "" {
+		if !visit(page.Get("items").Array()) || metadata.Get("continue").Str == "" {
 			return metadata.Get("resourceVersion").Str, nil
 		}
 		r.params.Set("continue", metadata.Get("continue").Str)
+	}
+}
+
+// inParallel asks for each of count things. It asks again when the server is too busy, so that one refusal does not
+// discard the other answers.
+func inParallel(ctx context.Context, count int, ask func(context.Context, int) error) error {
+	requests, ctx := errgroup.WithContext(ctx)
+	requests.SetLimit(mostAtOnce)
+	for i := range count {
+		requests.Go(func() error { return patiently(ctx, func() error { return ask(ctx, i) }) })
+	}
+	return requests.Wait()
+}
+
+func patiently(ctx context.Context, ask func() error) error {
+	for {
+		err := ask()
+		if !hasCode(err, http.StatusTooManyRequests) || !pause.For(ctx, max(AsFault(err).RetryAfter, time.Second/4)) {
+			return err
+		}
 	}
 }
 

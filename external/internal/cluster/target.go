@@ -123,37 +123,28 @@ func (t *Target) read(ctx context.Context) (Snapshot, error) {
 	return snapshot, nil
 }
 
-func (t *Target) listAll(ctx context.Context) (Snapshot, error) {
+func (t *Target) listAll(ctx context.Context) (snapshot Snapshot, err error) {
 	r := t.request()
 	if t.metadataOnly {
 		r.accept = metadataOnly
 	}
-	if t.query.Name == "" {
-		r.params.Set("limit", "50")
-	}
 	// Two live objects fail a wait for one, however many more there are, unless it may pass over some Services.
 	needsEveryPage := t.query.All || t.query.Absent || t.kind.Is("", "Service")
-	if t.query.Name == "" && needsEveryPage {
-		r.params.Set("limit", pageLimit)
+	if !needsEveryPage {
+		r.params.Set("limit", "50")
 	}
-	var snapshot Snapshot
-	for {
-		page, err := t.list(ctx, r)
-		if err != nil {
-			return Snapshot{}, err
-		}
-		for _, item := range page.Get("items").Array() {
+	snapshot.Version, err = t.eachPage(ctx, r, func(items []gjson.Result) bool {
+		for _, item := range items {
 			snapshot.Objects = t.appendMatch(snapshot.Objects, item.Raw)
 		}
-		metadata := page.Get("metadata")
-		if time.Now().After(t.noWatchUntil) {
-			snapshot.Version = metadata.Get("resourceVersion").Str
-		}
-		if metadata.Get("continue").Str == "" || len(snapshot.Objects) > protocol.MaxObjects || !needsEveryPage && len(lists.Filter(snapshot.Objects, isLive)) > 1 {
-			return snapshot, nil
-		}
-		r.params.Set("continue", metadata.Get("continue").Str)
+		return len(snapshot.Objects) <= protocol.MaxObjects && (needsEveryPage || len(lists.Filter(snapshot.Objects, isLive)) < 2)
+	})
+	if err != nil {
+		return Snapshot{}, err
+	} else if time.Now().Before(t.noWatchUntil) {
+		snapshot.Version = ""
 	}
+	return snapshot, nil
 }
 
 // Watch delivers each change after a snapshot's version, until the stream ends.
@@ -172,10 +163,6 @@ func (t *Target) Watch(ctx context.Context, version string, deliver func(Change)
 		return nil
 	}
 	return err
-}
-
-func isRefused(err error) bool {
-	return hasCode(err, http.StatusForbidden) || hasCode(err, http.StatusMethodNotAllowed)
 }
 
 func (t *Target) request() request {
@@ -227,9 +214,6 @@ func (t *Target) matches(object status.Object) bool {
 }
 
 func (t *Target) withRoleHint(err error) error {
-	if !hasCode(err, http.StatusForbidden) {
-		return err
-	}
 	verbs, place := "get, list and watch", "with a ClusterRole"
 	if t.query.Name == "" {
 		verbs = "list and watch"
@@ -237,9 +221,7 @@ func (t *Target) withRoleHint(err error) error {
 	if t.kind.Namespaced && t.query.Namespace != protocol.AllNamespaces {
 		place = "in namespace " + t.query.Namespace
 	}
-	fault := AsFault(err)
-	fault.Hints = append(fault.Hints, fmt.Sprintf("Grant %s on %s %s.", verbs, t.kind.Resource(), place))
-	return fault
+	return ifForbidden(err, "Grant %s on %s %s.", verbs, t.kind.Resource(), place)
 }
 
 func isLive(object status.Object) bool { return !object.Terminating }

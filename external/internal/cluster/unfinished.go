@@ -1,11 +1,8 @@
 package cluster
 
 import (
-	"cmp"
 	"context"
 	"slices"
-
-	"github.com/tidwall/gjson"
 
 	"github.com/kubestatus/kubestatus/external/internal/status"
 )
@@ -37,19 +34,20 @@ type Unfinished struct {
 
 // Unfinished reads the object's events. Where they are forbidden, nothing is unfinished.
 func (c *Client) Unfinished(ctx context.Context, object status.Object) (Unfinished, error) {
-	var events []gjson.Result
-	if _, err := c.eachEvent(ctx, eventsOf(object), func(event gjson.Result) { events = append(events, event) }); err != nil && !isRefused(err) {
+	events, _, err := c.listEvents(ctx, eventsOf(object))
+	if err != nil && !isRefused(err) {
 		return Unfinished{}, err
 	}
 	return unfinishedIn(events), nil
 }
 
-func unfinishedIn(events []gjson.Result) (open Unfinished) {
-	slices.SortFunc(events, inOrderOfWriting)
+func unfinishedIn(events []Event) (open Unfinished) {
 	var warnings []Event
-	for _, raw := range events {
-		switch event := newEvent(raw); {
-		case saysNothingOfTheAddress(raw):
+	for _, event := range events {
+		switch {
+		case slices.Contains(bystanders, event.source):
+		case event.Reason == "deprecatedAnnotation", event.Message == "Scheduled for sync":
+			// MetalLB's advice on spelling, and what GKE repeats whether its syncs work or not.
 		case event.IsWarning:
 			warnings = append(warnings, event)
 		case event.Reason == workReason:
@@ -66,15 +64,4 @@ func unfinishedIn(events []gjson.Result) (open Unfinished) {
 		}
 	}
 	return open
-}
-
-func saysNothingOfTheAddress(event gjson.Result) bool {
-	return slices.Contains(bystanders, cmp.Or(event.Get("source.component").Str, event.Get("reportingComponent").Str)) ||
-		// MetalLB's advice on spelling, and what GKE repeats whether its syncs work or not.
-		event.Get("reason").Str == "deprecatedAnnotation" || event.Get("message").Str == "Scheduled for sync"
-}
-
-// inOrderOfWriting goes by the version where two events have the same time, which has whole seconds.
-func inOrderOfWriting(a, b gjson.Result) int {
-	return cmp.Or(newEvent(a).Last.Compare(newEvent(b).Last), cmp.Compare(a.Get("metadata.resourceVersion").Uint(), b.Get("metadata.resourceVersion").Uint()))
 }

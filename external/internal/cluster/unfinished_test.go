@@ -9,6 +9,7 @@ import (
 	"github.com/tidwall/gjson"
 
 	"github.com/kubestatus/kubestatus/internal/lab/labtest"
+	"github.com/kubestatus/kubestatus/internal/lists"
 )
 
 func TestWhatIsUnfinished(t *testing.T) {
@@ -37,7 +38,7 @@ func TestWhatIsUnfinished(t *testing.T) {
 				"lastTimestamp": "2026-01-01T00:00:00Z", "metadata": {"resourceVersion": "%d"}}`, parts[0], parts[1], parts[2], parts[3], 9+i)))
 		}
 		slices.Reverse(events)
-		open := unfinishedIn(events)
+		open := unfinishedIn(slices.SortedFunc(slices.Values(lists.Map(events, newEvent)), inOrderOfWriting))
 		labtest.Equal(t, history, [2]string{open.Warning.Reason, open.Work.Reason}, want)
 	}
 }

@@ -1,9 +1,9 @@
 package credentials
 
 import (
-	"bufio"
 	"io"
 	"os"
+	"slices"
 	"strings"
 	"sync"
 	"time"
@@ -11,6 +11,7 @@ import (
 
 	clientcmdapi "k8s.io/client-go/tools/clientcmd/api"
 
+	"github.com/kubestatus/kubestatus/internal/lists"
 	"github.com/kubestatus/kubestatus/internal/phrase"
 )
 
@@ -46,16 +47,9 @@ func (p *Plugin) Name() string {
 // record takes what has come as it comes, since a prompt ends in no line break.
 func (p *Plugin) record(stderr io.Reader, echo func(string)) {
 	const keptLines, echoedLines = 8, 20
-	echoed := 0
-	chunks := bufio.NewScanner(stderr)
-	chunks.Split(func(data []byte, _ bool) (int, []byte, error) {
-		if len(data) == 0 {
-			return 0, nil, nil
-		}
-		return len(data), data, nil
-	})
-	for chunks.Scan() {
-		for line := range strings.Lines(chunks.Text()) {
+	chunk, echoed := make([]byte, 64<<10), 0
+	for size, err := stderr.Read(chunk); err == nil; size, err = stderr.Read(chunk) {
+		for line := range strings.Lines(string(chunk[:size])) {
 			if line = phrase.OneLine(line); line == "" {
 				continue
 			}
@@ -67,7 +61,9 @@ func (p *Plugin) record(stderr io.Reader, echo func(string)) {
 				echo("The rest of the credential plugin's output is left out.")
 			}
 			p.mutex.Lock()
-			p.lines = append(p.lines[max(len(p.lines)-keptLines+1, 0):], line)
+			if !slices.Contains(p.lines, line) {
+				p.lines = append(p.lines[max(len(p.lines)-keptLines+1, 0):], line)
+			}
 			p.mutex.Unlock()
 		}
 	}
@@ -82,13 +78,5 @@ func (p *Plugin) LastOutput() []string {
 	time.Sleep(20 * time.Millisecond)
 	p.mutex.Lock()
 	defer p.mutex.Unlock()
-	var hints []string
-	seen := map[string]bool{}
-	for _, line := range p.lines {
-		if !seen[line] {
-			hints = append(hints, "The plugin said: "+line)
-		}
-		seen[line] = true
-	}
-	return hints
+	return lists.Map(p.lines, func(line string) string { return "The plugin said: " + line })
 }
