@@ -1,8 +1,9 @@
 package address
 
 import (
-	"slices"
+	"regexp"
 	"strings"
+	"sync"
 )
 
 // awsBalancer is what an AWS load balancer's host name tells of it.
@@ -11,48 +12,25 @@ type awsBalancer struct {
 	internal           bool
 }
 
-// parseAWS reads NAME-ID.REGION.elb.amazonaws.com (application or classic) and NAME-ID.elb.REGION.amazonaws.com
-// (network), with or without "dualstack.", "internal-" and China's ".cn".
-func parseAWS(hostname string) (awsBalancer, bool) {
-	labels := strings.Split(hostname, ".")
-	if strings.EqualFold(labels[0], "dualstack") {
-		labels = labels[1:]
+// awsHostname is NAME-ID.elb.REGION.amazonaws.com (network) or NAME-ID.REGION.elb.amazonaws.com (application or classic).
+var awsHostname = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`(?i)^(?:dualstack\.)?(internal-)?([^.]+)-[^.-]+\.(?:elb\.([^.]*-[^.]*)|([^.]*-[^.]*)\.elb)\.amazonaws\.com(?:\.cn)?$`)
+})
+
+// parseAWS returns the zero value for any other host name.
+func parseAWS(hostname string) awsBalancer {
+	found := awsHostname().FindStringSubmatch(hostname)
+	if found == nil {
+		return awsBalancer{}
 	}
-	if len(labels) < 5 {
-		return awsBalancer{}, false
+	balancer := awsBalancer{name: found[2], kind: "application", region: strings.ToLower(found[3] + found[4]), internal: found[1] != ""}
+	if found[3] != "" {
+		balancer.kind = "network"
 	}
-	domain := strings.Split(strings.ToLower(strings.Join(labels[1:], ".")), ".")
-	if !slices.Contains([]string{"amazonaws.com", "amazonaws.com.cn"}, strings.Join(domain[2:], ".")) {
-		return awsBalancer{}, false
-	}
-	var balancer awsBalancer
-	switch {
-	case domain[0] == "elb":
-		balancer.kind, balancer.region = "network", domain[1]
-	case domain[1] == "elb":
-		balancer.kind, balancer.region = "application", domain[0]
-	}
-	name := labels[0]
-	const internal = "internal-"
-	if len(name) > len(internal) && strings.EqualFold(name[:len(internal)], internal) {
-		balancer.internal, name = true, name[len(internal):]
-	}
-	// The name may hold hyphens itself, so only the last segment is the ID.
-	id := strings.LastIndexByte(name, '-')
-	if id < 1 || id == len(name)-1 || !strings.Contains(balancer.region, "-") {
-		return awsBalancer{}, false
-	}
-	balancer.name = name[:id]
-	return balancer, true
+	return balancer
 }
 
-func isAWS(hostname string) bool {
-	_, ok := parseAWS(hostname)
-	return ok
-}
+func isAWS(hostname string) bool { return parseAWS(hostname).name != "" }
 
 // IsAWSNetworkBalancer reports whether the host name is an NLB's.
-func IsAWSNetworkBalancer(hostname string) bool {
-	balancer, _ := parseAWS(hostname)
-	return balancer.kind == "network"
-}
+func IsAWSNetworkBalancer(hostname string) bool { return parseAWS(hostname).kind == "network" }

@@ -19,7 +19,7 @@ var awsNames = map[string]awsBalancer{
 
 func TestParseAWS(t *testing.T) {
 	for hostname, want := range awsNames {
-		if got, ok := parseAWS(hostname); got != want || ok != (want.name != "") {
+		if got := parseAWS(hostname); got != want {
 			t.Errorf("%s: got %+v", hostname, got)
 		}
 	}
@@ -30,8 +30,8 @@ func FuzzParseAWS(f *testing.F) {
 		f.Add(hostname)
 	}
 	f.Fuzz(func(t *testing.T, hostname string) {
-		got, ok := parseAWS(hostname)
-		if ok && (got.name == "" || got.kind == "" || !strings.Contains(hostname, got.name+"-") || !strings.Contains(strings.ToLower(hostname), got.region)) {
+		got := parseAWS(hostname)
+		if isAWS(hostname) && (got.kind == "" || !strings.Contains(hostname, got.name+"-") || !strings.Contains(strings.ToLower(hostname), got.region)) {
 			t.Errorf("%q: got %+v", hostname, got)
 		}
 	})

@@ -77,10 +77,7 @@ func isPrivateIP(ip netip.Addr) bool {
 	return ip.IsPrivate() || ip.IsLoopback() || ip.IsLinkLocalUnicast() || carrierGrade.Contains(ip)
 }
 
-func isPrivateName(hostname string) bool {
-	balancer, _ := parseAWS(hostname)
-	return balancer.internal
-}
+func isPrivateName(hostname string) bool { return parseAWS(hostname).internal }
 
 func (l List) family(v6 bool) []netip.Addr {
 	return lists.Filter(l.IPs, func(ip netip.Addr) bool { return ip.Is6() == v6 })
@@ -88,7 +85,7 @@ func (l List) family(v6 bool) []netip.Addr {
 
 // Count returns how many are of that sort.
 func (l List) Count(wanted protocol.Address) int {
-	var tally Tally
+	tally := Tally{}
 	tally.Add(l, 1)
 	return tally.Count(wanted)
 }
@@ -102,7 +99,7 @@ func (l List) Strings() []string {
 func (l List) Result() map[string]string {
 	cidrs := lists.Map(l.IPs, func(ip netip.Addr) string { return netip.PrefixFrom(ip, ip.BitLen()).String() })
 	ips, ipv4s, ipv6s := spell(l.IPs), spell(l.family(false)), spell(l.family(true))
-	balancer, _ := parseAWS(lists.First(l.Hostnames))
+	balancer := parseAWS(lists.First(l.Hostnames))
 	return map[string]string{
 		protocol.ResultAddress:   lists.First(l.Strings()),
 		protocol.ResultIP:        lists.First(ips),

@@ -118,7 +118,7 @@ func (p *Published) addText(text string) {
 		p.Ranges = append(p.Ranges, text)
 	case linkErr == nil && link.Hostname() != "":
 		p.addHost(link.Hostname())
-	case hostPortErr == nil && host != "" && isDigits(port):
+	case hostPortErr == nil && host != "" && port != "" && strings.Trim(port, "0123456789") == "":
 		p.addHost(host)
 	case !strings.ContainsAny(strings.TrimRight(text, "."), ".:") && text != "localhost":
 		// A lone word is far more often a placeholder, such as "pending", than a host.
@@ -162,8 +162,4 @@ func isHostname(name string) bool {
 	}
 	// A last label with no letter means a mistyped IP, or a range such as 192.0.2.10-20.
 	return len(name) <= 253 && strings.Trim(labels[len(labels)-1], "0123456789-") != ""
-}
-
-func isDigits(text string) bool {
-	return text != "" && strings.Trim(text, "0123456789") == ""
 }

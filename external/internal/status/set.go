@@ -43,7 +43,7 @@ type Set struct {
 
 // NewSet judges the objects of a list. lookups is nil until the host names have been resolved.
 func (r *Rules) NewSet(kind kinds.Kind, objects []Object, lookups Lookups) *Set {
-	s := &Set{rules: r, kind: kind, lookups: lookups, notes: map[string]string{}, verdicts: make(map[string]*Verdict, len(objects))}
+	s := &Set{rules: r, kind: kind, lookups: lookups, notes: map[string]string{}, addresses: address.Tally{}, verdicts: make(map[string]*Verdict, len(objects))}
 	for _, object := range objects {
 		s.Put(object)
 	}
