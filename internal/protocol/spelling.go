@@ -75,33 +75,17 @@ func suggestKey(typed string) string {
 	head, name, _ := strings.Cut(typed, ".")
 	nearest := otherToolsKeys[spelling.Fold(head)]
 	if name = trim(name); name != "" {
-		if nearest = Nearest(head+".", FieldPrefixes()); nearest == "" {
+		if nearest = spelling.Nearest(head+".", FieldPrefixes()); nearest == "" {
 			nearest = PrefixField
 		}
 		nearest += shorten(name)
 	} else if nearest == "" {
-		nearest = Nearest(typed, append(WaitKeys(), CredentialKeys()...))
+		nearest = spelling.Nearest(typed, append(WaitKeys(), CredentialKeys()...))
 	}
 	if nearest == "" {
 		return "; the keys are " + strings.Join(WaitKeys(), ", ") + ", field.NAME, secret.NAME, match.NAME, fail.NAME and credentials"
 	}
 	return fmt.Sprintf("; did you mean %s?", nearest)
-}
-
-// Nearest returns the candidate that word is most likely a misspelling of, or "" if none is close.
-func Nearest(word string, candidates []string) string {
-	folded := spelling.Fold(word)
-	nearest, least := "", len(folded)/3+2
-	for _, candidate := range candidates {
-		other := spelling.Fold(candidate)
-		if max(len(other)-len(folded), len(folded)-len(other)) >= least {
-			continue
-		}
-		if distance := spelling.Distance(folded, other); distance < least {
-			nearest, least = candidate, distance
-		}
-	}
-	return nearest
 }
 
 // shorten keeps a hostile or pasted value from flooding a message.

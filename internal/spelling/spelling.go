@@ -4,6 +4,8 @@ package spelling
 import (
 	"strings"
 	"unicode"
+
+	"github.com/hbollon/go-edlib"
 )
 
 // Fold makes apiVersion, API_VERSION and api-version the same.
@@ -21,25 +23,17 @@ func IsBlank(r rune) bool {
 	return unicode.IsSpace(r) || r == '\uFEFF' || r == '\u200B'
 }
 
-// Distance counts insertions, deletions, substitutions and swaps of neighbours.
-func Distance(a, b string) int {
-	older, previous, row := make([]int, len(b)+1), make([]int, len(b)+1), make([]int, len(b)+1)
-	for j := range row {
-		row[j] = j
-	}
-	for i := range len(a) {
-		older, previous, row = previous, row, older
-		row[0] = i + 1
-		for j := range len(b) {
-			substitution := previous[j]
-			if a[i] != b[j] {
-				substitution++
-			}
-			row[j+1] = min(substitution, previous[j+1]+1, row[j]+1)
-			if i > 0 && j > 0 && a[i] == b[j-1] && a[i-1] == b[j] {
-				row[j+1] = min(row[j+1], older[j-1]+1)
-			}
+// Distance counts the insertions, deletions, substitutions and swaps of neighbours between two words, once they are folded.
+func Distance(a, b string) int { return edlib.OSADamerauLevenshteinDistance(Fold(a), Fold(b)) }
+
+// Nearest returns the candidate that word is most likely a misspelling of, or "" if none is close.
+func Nearest(word string, candidates []string) string {
+	nearest, least := "", len(Fold(word))/3+2
+	for _, candidate := range candidates {
+		// The first test spares a very long word the second.
+		if len(word) < 2*len(candidate)+8 && Distance(word, candidate) < least {
+			nearest, least = candidate, Distance(word, candidate)
 		}
 	}
-	return row[len(b)]
+	return nearest
 }

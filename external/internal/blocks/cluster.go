@@ -78,7 +78,7 @@ func meantAttribute(typed string, attributes []string) string {
 		if slices.Contains(lists.Map(otherNames[attribute], spelling.Fold), folded) {
 			return attribute
 		}
-		if distance := spelling.Distance(folded, spelling.Fold(attribute)); distance < nearest {
+		if distance := spelling.Distance(typed, attribute); distance < nearest {
 			meant, nearest = attribute, distance
 		}
 	}

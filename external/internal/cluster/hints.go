@@ -16,6 +16,7 @@ import (
 	"github.com/kubestatus/kubestatus/internal/lists"
 	"github.com/kubestatus/kubestatus/internal/phrase"
 	"github.com/kubestatus/kubestatus/internal/protocol"
+	"github.com/kubestatus/kubestatus/internal/spelling"
 )
 
 // pageLimit bounds each list that only explains a failure.
@@ -80,7 +81,7 @@ func (t *Target) NotFoundHints(ctx context.Context) []string {
 
 // nearNames ranks a misspelling first, then names by how much of the wanted one they hold, as Helm's prefixed ones do.
 func nearNames(wanted string, names []string) []string {
-	misspelled := protocol.Nearest(wanted, names)
+	misspelled := spelling.Nearest(wanted, names)
 	closeness := map[string]int{}
 	for _, name := range names {
 		for word := range strings.FieldsFuncSeq(strings.ToLower(wanted), func(r rune) bool { return r == '-' || r == '.' }) {

@@ -11,7 +11,7 @@ import (
 	"github.com/kubestatus/kubestatus/internal/kinds"
 	"github.com/kubestatus/kubestatus/internal/lists"
 	"github.com/kubestatus/kubestatus/internal/phrase"
-	"github.com/kubestatus/kubestatus/internal/protocol"
+	"github.com/kubestatus/kubestatus/internal/spelling"
 )
 
 // discover asks the server which kind the name means.
@@ -106,7 +106,7 @@ func nearestKind(word string, served []kinds.Kind) string {
 	for _, kind := range served {
 		names = append(names, kind.Name, kind.Plural)
 	}
-	return protocol.Nearest(word, names)
+	return spelling.Nearest(word, names)
 }
 
 func apiVersions(served []kinds.Kind) string {

@@ -10,7 +10,7 @@ import (
 
 	"github.com/kubestatus/kubestatus/internal/fieldpath"
 	"github.com/kubestatus/kubestatus/internal/lists"
-	"github.com/kubestatus/kubestatus/internal/protocol"
+	"github.com/kubestatus/kubestatus/internal/spelling"
 )
 
 // Check returns nil unless the schema rules the path out.
@@ -96,7 +96,7 @@ func (w *walk) enterObject(name string) {
 			return
 		}
 	}
-	nearest := protocol.Nearest(name, known)
+	nearest := spelling.Nearest(name, known)
 	if w.unfixable = nearest == ""; w.unfixable {
 		w.mismatch(lacks + "; it has " + strings.Join(known, ", "))
 		return
