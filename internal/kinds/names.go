@@ -3,6 +3,7 @@ package kinds
 import (
 	"cmp"
 	"fmt"
+	"slices"
 	"strings"
 )
 
@@ -21,9 +22,15 @@ const (
 	IPName
 )
 
+// subdomainGroups have that rule for each kind, also for those that are newer than kinds.txt. Any other group takes any name.
+var subdomainGroups = []string{"", "apps", "batch", "autoscaling", "networking.k8s.io", GatewayGroup, "admissionregistration.k8s.io", "discovery.k8s.io", "scheduling.k8s.io"}
+
 // NameRule returns the rule for the names of the kind's objects.
 func (k Kind) NameRule() NameRule {
-	return cmp.Or(k.facts().names, table[groupKind{k.Group, everyKind}].names, AnyName)
+	if !slices.Contains(subdomainGroups, k.Group) {
+		return AnyName
+	}
+	return cmp.Or(k.facts().names, SubdomainName)
 }
 
 // ObjectName returns name as the server would hold it. Under any rule but AnyName, capitals can only mean the

@@ -1,111 +1,76 @@
 package kinds
 
-import "slices"
+import (
+	"slices"
+	"strings"
+	"sync"
+)
 
-// facts is what is known of a kind beyond kinds.txt, which has its names and its scope.
+// facts is what is known of some kinds of one group beyond kinds.txt, which has their names and their scope.
 type facts struct {
-	// names is the rule for its objects' names, if not that of its group.
+	// kinds has spaces between them.
+	group, kinds string
+	// names is the rule for their objects' names, if not that of the group.
 	names NameRule
 	// addresses and podTemplate are paths in an object.
 	addresses, podTemplate string
-	// tier is nil for TierWorkloads.
-	tier                  *Tier
-	balancer, readyAtOnce bool
+	tier                   Tier
+	balancer, readyAtOnce  bool
 	// clusterScoped is only for a kind that kinds.txt does not list.
 	clusterScoped bool
 }
 
-type groupKind struct{ group, name string }
-
-const (
-	admissionGroup   = "admissionregistration.k8s.io"
-	flowControlGroup = "flowcontrol.apiserver.k8s.io"
-	networkingGroup  = "networking.k8s.io"
-	rbacGroup        = "rbac.authorization.k8s.io"
-	resourceGroup    = "resource.k8s.io"
-	storageGroup     = "storage.k8s.io"
-
-	// everyKind stands for a kind's name in the row that gives a group's name rule, which also covers kinds that are
-	// newer than kinds.txt. A group with no such row takes any name.
-	everyKind = "*"
-)
-
 // table has no row for a kind of which the defaults are true.
-var table = map[groupKind]facts{
-	{"", everyKind}:               {names: SubdomainName},
-	{"", "ConfigMap"}:             {tier: new(TierConfiguration), readyAtOnce: true},
-	{"", "Event"}:                 {names: AnyName, readyAtOnce: true},
-	{"", "LimitRange"}:            {readyAtOnce: true},
-	{"", "Namespace"}:             {names: LabelName, tier: new(TierDefinitions)},
-	{"", "Node"}:                  {addresses: "status.addresses"},
-	{"", "PodTemplate"}:           {podTemplate: "template", readyAtOnce: true},
-	{"", "ReplicationController"}: {podTemplate: "spec.template"},
-	{"", "Secret"}:                {tier: new(TierConfiguration), readyAtOnce: true},
-	{"", "Service"}:               {names: LabelName, tier: new(TierConfiguration), addresses: "status.loadBalancer.ingress", balancer: true},
-	{"", "ServiceAccount"}:        {tier: new(TierAccounts), readyAtOnce: true},
-
-	{"apps", everyKind}:            {names: SubdomainName},
-	{"apps", "ControllerRevision"}: {readyAtOnce: true},
-	{"apps", "DaemonSet"}:          {podTemplate: "spec.template"},
-	{"apps", "Deployment"}:         {podTemplate: "spec.template"},
-	{"apps", "ReplicaSet"}:         {podTemplate: "spec.template"},
-	{"apps", "StatefulSet"}:        {podTemplate: "spec.template"},
-
-	{"batch", everyKind}: {names: SubdomainName},
-	{"batch", "Job"}:     {podTemplate: "spec.template"},
+var table = []facts{
+	{kinds: "Namespace", names: LabelName, tier: TierDefinitions},
+	{kinds: "ServiceAccount", tier: TierAccounts, readyAtOnce: true},
+	{kinds: "ConfigMap Secret", tier: TierConfiguration, readyAtOnce: true},
+	{kinds: "Service", names: LabelName, tier: TierConfiguration, addresses: "status.loadBalancer.ingress", balancer: true},
+	{kinds: "Event", names: AnyName, readyAtOnce: true},
+	{kinds: "LimitRange", readyAtOnce: true},
+	{kinds: "Node", addresses: "status.addresses"},
+	{kinds: "PodTemplate", podTemplate: "template", readyAtOnce: true},
+	{kinds: "ReplicationController", podTemplate: "spec.template"},
+	{group: "apps", kinds: "DaemonSet Deployment ReplicaSet StatefulSet", podTemplate: "spec.template"},
+	{group: "apps", kinds: "ControllerRevision", readyAtOnce: true},
+	{group: "batch", kinds: "Job", podTemplate: "spec.template"},
 	// A CronJob's status only records its runs.
-	{"batch", "CronJob"}: {podTemplate: "spec.jobTemplate.spec.template", readyAtOnce: true},
-
-	{networkingGroup, everyKind}:       {names: SubdomainName},
-	{networkingGroup, "Ingress"}:       {addresses: "status.loadBalancer.ingress", balancer: true},
-	{networkingGroup, "IngressClass"}:  {readyAtOnce: true},
-	{networkingGroup, "IPAddress"}:     {names: IPName, readyAtOnce: true},
-	{networkingGroup, "NetworkPolicy"}: {readyAtOnce: true},
-
-	{GatewayGroup, everyKind}:      {names: SubdomainName},
-	{GatewayGroup, "Gateway"}:      {addresses: "status.addresses", balancer: true},
-	{GatewayGroup, "GatewayClass"}: {clusterScoped: true},
-
-	{rbacGroup, "ClusterRole"}:        {tier: new(TierConfiguration), readyAtOnce: true},
-	{rbacGroup, "ClusterRoleBinding"}: {tier: new(TierConfiguration), readyAtOnce: true},
-	{rbacGroup, "Role"}:               {tier: new(TierConfiguration), readyAtOnce: true},
-	{rbacGroup, "RoleBinding"}:        {tier: new(TierConfiguration), readyAtOnce: true},
-
-	{storageGroup, "CSIDriver"}:             {readyAtOnce: true},
-	{storageGroup, "CSINode"}:               {readyAtOnce: true},
-	{storageGroup, "CSIStorageCapacity"}:    {readyAtOnce: true},
-	{storageGroup, "StorageClass"}:          {readyAtOnce: true},
-	{storageGroup, "VolumeAttributesClass"}: {readyAtOnce: true},
-
-	{resourceGroup, "DeviceClass"}:           {readyAtOnce: true},
-	{resourceGroup, "ResourceClaimTemplate"}: {readyAtOnce: true},
-	{resourceGroup, "ResourceSlice"}:         {readyAtOnce: true},
-
-	{admissionGroup, everyKind}:                          {names: SubdomainName},
-	{admissionGroup, "MutatingWebhookConfiguration"}:     {tier: new(TierHooks)},
-	{admissionGroup, "ValidatingWebhookConfiguration"}:   {tier: new(TierHooks)},
-	{admissionGroup, "ValidatingAdmissionPolicyBinding"}: {readyAtOnce: true},
+	{group: "batch", kinds: "CronJob", podTemplate: "spec.jobTemplate.spec.template", readyAtOnce: true},
+	{group: "networking.k8s.io", kinds: "Ingress", addresses: "status.loadBalancer.ingress", balancer: true},
+	{group: "networking.k8s.io", kinds: "IngressClass NetworkPolicy", readyAtOnce: true},
+	{group: "networking.k8s.io", kinds: "IPAddress", names: IPName, readyAtOnce: true},
+	{group: GatewayGroup, kinds: "Gateway", addresses: "status.addresses", balancer: true},
+	{group: GatewayGroup, kinds: "GatewayClass", clusterScoped: true},
+	{group: "rbac.authorization.k8s.io", kinds: "ClusterRole ClusterRoleBinding Role RoleBinding", tier: TierConfiguration, readyAtOnce: true},
+	{group: "storage.k8s.io", kinds: "CSIDriver CSINode CSIStorageCapacity StorageClass VolumeAttributesClass", readyAtOnce: true},
+	{group: "resource.k8s.io", kinds: "DeviceClass ResourceClaimTemplate ResourceSlice", readyAtOnce: true},
+	{group: "admissionregistration.k8s.io", kinds: "MutatingWebhookConfiguration ValidatingWebhookConfiguration", tier: TierHooks},
 	// These take effect when they are stored, and their statuses only remark on them.
-	{admissionGroup, "ValidatingAdmissionPolicy"}:    {readyAtOnce: true},
-	{flowControlGroup, "FlowSchema"}:                 {readyAtOnce: true},
-	{flowControlGroup, "PriorityLevelConfiguration"}: {readyAtOnce: true},
-
-	{"apiextensions.k8s.io", "CustomResourceDefinition"}: {tier: new(TierDefinitions)},
-	{"apiregistration.k8s.io", "APIService"}:             {tier: new(TierHooks)},
-	{"autoscaling", everyKind}:                           {names: SubdomainName},
-	{"coordination.k8s.io", "Lease"}:                     {readyAtOnce: true},
-	{"discovery.k8s.io", everyKind}:                      {names: SubdomainName},
-	{"events.k8s.io", "Event"}:                           {readyAtOnce: true},
-	{"node.k8s.io", "RuntimeClass"}:                      {readyAtOnce: true},
-	{"scheduling.k8s.io", everyKind}:                     {names: SubdomainName},
-	{"scheduling.k8s.io", "PriorityClass"}:               {readyAtOnce: true},
+	{group: "admissionregistration.k8s.io", kinds: "ValidatingAdmissionPolicy ValidatingAdmissionPolicyBinding", readyAtOnce: true},
+	{group: "flowcontrol.apiserver.k8s.io", kinds: "FlowSchema PriorityLevelConfiguration", readyAtOnce: true},
+	{group: "apiextensions.k8s.io", kinds: "CustomResourceDefinition", tier: TierDefinitions},
+	{group: "apiregistration.k8s.io", kinds: "APIService", tier: TierHooks},
+	{group: "coordination.k8s.io", kinds: "Lease", readyAtOnce: true},
+	{group: "events.k8s.io", kinds: "Event", readyAtOnce: true},
+	{group: "node.k8s.io", kinds: "RuntimeClass", readyAtOnce: true},
+	{group: "scheduling.k8s.io", kinds: "PriorityClass", readyAtOnce: true},
 }
 
-func (k Kind) facts() facts { return table[groupKind{k.Group, k.Name}] }
+var factsByKind = sync.OnceValue(func() map[[2]string]facts {
+	byKind := map[[2]string]facts{}
+	for _, row := range table {
+		for name := range strings.FieldsSeq(row.kinds) {
+			byKind[[2]string{row.group, name}] = row
+		}
+	}
+	return byKind
+})
+
+func (k Kind) facts() facts { return factsByKind()[[2]string{k.Group, k.Name}] }
 
 // IsClusterScoped reports whether the kind is one of the Kubernetes project's that have no namespace.
 func IsClusterScoped(group, name string) bool {
-	return table[groupKind{group, name}].clusterScoped ||
+	return Kind{Group: group, Name: name}.facts().clusterScoped ||
 		slices.ContainsFunc(BuiltIn(), func(k Kind) bool { return k.Is(group, name) && !k.Namespaced })
 }
 
@@ -131,21 +96,16 @@ type Tier int
 // The tiers.
 const (
 	// TierDefinitions is Namespaces and CRDs.
-	TierDefinitions Tier = iota
+	TierDefinitions Tier = iota - 3
 	// TierAccounts is ServiceAccounts.
 	TierAccounts
 	// TierConfiguration is RBAC, Secrets, ConfigMaps and Services.
 	TierConfiguration
-	// TierWorkloads is workloads, claims and every kind that is in no other tier, custom kinds too.
+	// TierWorkloads, the zero Tier, is workloads, claims and every kind that is in no other tier, custom kinds too.
 	TierWorkloads
 	// TierHooks is webhook configurations and APIServices, which make the API server call a workload.
 	TierHooks
 )
 
 // Tier returns the kind's tier.
-func (k Kind) Tier() Tier {
-	if tier := k.facts().tier; tier != nil {
-		return *tier
-	}
-	return TierWorkloads
-}
+func (k Kind) Tier() Tier { return k.facts().tier }

@@ -9,15 +9,13 @@ import (
 )
 
 func TestEveryRowIsOfAKnownKind(t *testing.T) {
-	for key, row := range table {
-		isBuiltIn := slices.ContainsFunc(BuiltIn(), func(k Kind) bool { return k.Group == key.group && (key.name == everyKind || k.Name == key.name) })
+	for key, row := range factsByKind() {
+		isBuiltIn := slices.ContainsFunc(BuiltIn(), func(k Kind) bool { return k.Is(key[0], key[1]) })
 		switch {
-		case !isBuiltIn && key.group != GatewayGroup:
+		case !isBuiltIn && row.group != GatewayGroup:
 			t.Errorf("%v is not in kinds.txt", key)
 		case isBuiltIn && row.clusterScoped:
 			t.Errorf("%v has its scope in kinds.txt", key)
-		case key.name == everyKind && row != facts{names: row.names}:
-			t.Errorf("%v can only give a name rule", key)
 		case row.balancer && row.addresses == "":
 			t.Errorf("%v is a balancer with no addresses", key)
 		}
@@ -31,18 +29,18 @@ func TestFacts(t *testing.T) {
 		Balancer, ReadyAtOnce  bool
 	}
 	for word, want := range map[string]known{
-		"Service":                        {Names: LabelName, Addresses: "status.loadBalancer.ingress", Balancer: true},
-		"Node":                           {Names: SubdomainName, Addresses: "status.addresses"},
-		"Gateway." + GatewayGroup:        {Names: SubdomainName, Addresses: "status.addresses", Balancer: true},
-		"HTTPRoute." + GatewayGroup:      {Names: SubdomainName},
-		"Deployment.apps":                {Names: SubdomainName, PodTemplate: "spec.template"},
-		"CronJob.batch":                  {Names: SubdomainName, PodTemplate: "spec.jobTemplate.spec.template", ReadyAtOnce: true},
-		"PodTemplate":                    {Names: SubdomainName, PodTemplate: "template", ReadyAtOnce: true},
-		"Event":                          {Names: AnyName, ReadyAtOnce: true},
-		"IPAddress." + networkingGroup:   {Names: IPName, ReadyAtOnce: true},
-		"Role." + rbacGroup:              {Names: AnyName, ReadyAtOnce: true},
-		"EndpointSlice.discovery.k8s.io": {Names: SubdomainName},
-		"Service.serving.knative.dev":    {Names: AnyName},
+		"Service":                             {Names: LabelName, Addresses: "status.loadBalancer.ingress", Balancer: true},
+		"Node":                                {Names: SubdomainName, Addresses: "status.addresses"},
+		"Gateway." + GatewayGroup:             {Names: SubdomainName, Addresses: "status.addresses", Balancer: true},
+		"HTTPRoute." + GatewayGroup:           {Names: SubdomainName},
+		"Deployment.apps":                     {Names: SubdomainName, PodTemplate: "spec.template"},
+		"CronJob.batch":                       {Names: SubdomainName, PodTemplate: "spec.jobTemplate.spec.template", ReadyAtOnce: true},
+		"PodTemplate":                         {Names: SubdomainName, PodTemplate: "template", ReadyAtOnce: true},
+		"Event":                               {Names: AnyName, ReadyAtOnce: true},
+		"IPAddress." + "networking.k8s.io":    {Names: IPName, ReadyAtOnce: true},
+		"Role." + "rbac.authorization.k8s.io": {Names: AnyName, ReadyAtOnce: true},
+		"EndpointSlice.discovery.k8s.io":      {Names: SubdomainName},
+		"Service.serving.knative.dev":         {Names: AnyName},
 	} {
 		name, group, _ := strings.Cut(word, ".")
 		k := Kind{Group: group, Name: name}
@@ -59,10 +57,10 @@ func TestTiers(t *testing.T) {
 		}
 	}
 	labtest.Equal(t, "the other tiers", tiers, map[Tier][]string{
-		0: {"Namespace", "CustomResourceDefinition"},
-		1: {"ServiceAccount"},
-		2: {"ConfigMap", "Secret", "Service", "ClusterRoleBinding", "ClusterRole", "RoleBinding", "Role"},
-		4: {"APIService", "MutatingWebhookConfiguration", "ValidatingWebhookConfiguration"},
+		TierDefinitions:   {"Namespace", "CustomResourceDefinition"},
+		TierAccounts:      {"ServiceAccount"},
+		TierConfiguration: {"ConfigMap", "Secret", "Service", "ClusterRoleBinding", "ClusterRole", "RoleBinding", "Role"},
+		TierHooks:         {"APIService", "MutatingWebhookConfiguration", "ValidatingWebhookConfiguration"},
 	})
-	labtest.Equal(t, "a custom kind", Kind{Group: "example.com", Name: "Namespace"}.Tier(), 3)
+	labtest.Equal(t, "a custom kind", Kind{Group: "example.com", Name: "Namespace"}.Tier(), TierWorkloads)
 }
