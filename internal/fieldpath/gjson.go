@@ -28,16 +28,12 @@ func elements(node gjson.Result) []gjson.Result {
 	return node.Array()
 }
 
-func members(node gjson.Result, pattern string) []gjson.Result {
-	var found []gjson.Result
-	if node.IsObject() {
-		const mostComplexity = 10000
-		node.ForEach(func(name, value gjson.Result) bool {
-			if matched, _ := match.MatchLimit(name.Str, pattern, mostComplexity); matched {
-				found = append(found, value)
-			}
-			return true
-		})
+func members(node gjson.Result, pattern string) (found []gjson.Result) {
+	const mostComplexity = 10000
+	for name, value := range node.All() {
+		if matched, _ := match.MatchLimit(name.Str, pattern, mostComplexity); matched && node.IsObject() {
+			found = append(found, value)
+		}
 	}
 	return found
 }

@@ -2,14 +2,17 @@ package fieldpath
 
 import (
 	"cmp"
-	"encoding/json"
 	"fmt"
+	"reflect"
 	"slices"
 	"strings"
 
 	"github.com/tidwall/gjson"
 	kubejson "k8s.io/apimachinery/pkg/util/json"
 	"k8s.io/client-go/util/jsonpath"
+
+	"github.com/kubestatus/kubestatus/internal/encode"
+	"github.com/kubestatus/kubestatus/internal/lists"
 )
 
 // kubectlStep leaves an expression to client-go, which is what kubectl runs.
@@ -46,16 +49,12 @@ func kubectlFilter(expression string) (Step, error) {
 func checkOperators(node jsonpath.Node) error {
 	switch node := node.(type) {
 	case *jsonpath.ListNode:
-		for _, child := range node.Nodes {
-			if err := checkOperators(child); err != nil {
-				return err
-			}
-		}
+		return cmp.Or(lists.Map(node.Nodes, checkOperators)...)
 	case *jsonpath.FilterNode:
 		if !slices.Contains([]string{"==", "!=", "<", "<=", ">", ">=", "exists"}, node.Operator) {
 			return fmt.Errorf("%s is not a comparison; use ==, !=, <, <=, > or >=", node.Operator)
 		}
-		return checkOperators(&jsonpath.ListNode{Nodes: []jsonpath.Node{node.Left, node.Right}})
+		return cmp.Or(checkOperators(node.Left), checkOperators(node.Right))
 	case *jsonpath.IdentifierNode:
 		return fmt.Errorf(`the word %s needs quotes, or "@." before it`, node.Name)
 	}
@@ -79,14 +78,6 @@ func (f finder) find(document string) []gjson.Result {
 	}
 	// To client-go a slice past the end is an error; here it is absent.
 	groups, _ := f.FindResults(value)
-	var found []gjson.Result
-	for _, result := range slices.Concat(groups...) {
-		if !result.IsValid() {
-			continue
-		}
-		if raw, err := json.Marshal(result.Interface()); err == nil {
-			found = append(found, gjson.ParseBytes(raw))
-		}
-	}
-	return found
+	found := lists.Filter(slices.Concat(groups...), reflect.Value.IsValid)
+	return lists.Map(found, func(result reflect.Value) gjson.Result { return gjson.Parse(encode.JSON(result.Interface())) })
 }

@@ -80,10 +80,7 @@ func (s Step) apply(node gjson.Result) []gjson.Result {
 }
 
 func member(node gjson.Result, name string) []gjson.Result {
-	if !node.IsObject() {
-		return nil
-	}
-	if value := node.Get(gjson.Escape(name)); value.Exists() {
+	if value := node.Get(gjson.Escape(name)); node.IsObject() && value.Exists() {
 		return []gjson.Result{value}
 	}
 	return nil

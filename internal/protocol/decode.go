@@ -12,6 +12,8 @@ import (
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
 
+	"github.com/tidwall/gjson"
+
 	"github.com/kubestatus/kubestatus/internal/spelling"
 )
 
@@ -33,70 +35,35 @@ func Decode(r io.Reader) (map[string]string, error) {
 	if data, _, err = transform.Bytes(unicode.BOMOverride(transform.Nop), data); err != nil || !utf8.Valid(data) {
 		return nil, &Error{Problem: "it is not JSON in UTF-8: save it in that encoding"}
 	}
-	if err := checkIsObject(data); err != nil {
-		return nil, err
-	}
-	return decodeMembers(data)
-}
-
-func checkIsObject(data []byte) error {
 	const expected = `it must be one JSON object, such as {"kind": "Service", "name": "web"}`
 	if !bytes.HasPrefix(bytes.TrimSpace(data), []byte("{")) {
-		return &Error{Problem: expected}
-	}
-	var syntax *json.SyntaxError
-	if errors.As(json.Unmarshal(data, new(json.RawMessage)), &syntax) {
+		return nil, &Error{Problem: expected}
+	} else if syntax, isWrong := errors.AsType[*json.SyntaxError](json.Unmarshal(data, new(json.RawMessage))); isWrong {
 		line := 1 + bytes.Count(data[:max(syntax.Offset-1, 0)], []byte("\n"))
-		return &Error{Problem: fmt.Sprintf("%s, but line %d has: %v", expected, line, syntax)}
+		return nil, &Error{Problem: fmt.Sprintf("%s, but line %d has: %v", expected, line, syntax)}
 	}
-	return nil
+	return decodeMembers(gjson.ParseBytes(data))
 }
 
 // decodeMembers walks the members itself, since Unmarshal would hide a key that is given twice.
-func decodeMembers(data []byte) (map[string]string, error) {
-	decoder := json.NewDecoder(bytes.NewReader(data))
-	if _, err := decoder.Token(); err != nil {
-		return nil, err
-	}
+func decodeMembers(object gjson.Result) (map[string]string, error) {
 	values := map[string]string{}
-	for decoder.More() {
-		if len(values) == maxKeys {
+	for name, member := range object.All() {
+		key, text := name.Str, member.Raw
+		if member.Type == gjson.String || member.Type == gjson.Null {
+			text = member.Str
+		}
+		switch earlier, twice := values[key]; {
+		case len(values) == maxKeys:
 			return nil, &Error{Problem: fmt.Sprintf("it has over %d keys; the limit is %d fields", maxKeys, MaxFields)}
-		}
-		token, err := decoder.Token()
-		if err != nil {
-			return nil, err
-		}
-		key := fmt.Sprint(token)
-		var raw json.RawMessage
-		if err := decoder.Decode(&raw); err != nil {
-			return nil, err
-		}
-		value, err := memberText(key, raw)
-		if err != nil {
-			return nil, err
-		}
-		if raw[0] == 'n' && slices.Contains(CredentialKeys(), knownKeys[spelling.Fold(key)]) {
-			continue
-		}
-		if earlier, twice := values[key]; twice && earlier != value {
+		case member.Type == gjson.JSON && spelling.Fold(key) != KeyExec:
+			return nil, &Error{shorten(key), "must be a string, not a list or an object"}
+		case member.Type == gjson.Null && slices.Contains(CredentialKeys(), knownKeys[spelling.Fold(key)]):
+		case twice && earlier != text:
 			return nil, &Error{shorten(key), givenTwice}
+		default:
+			values[key] = text
 		}
-		values[key] = value
 	}
 	return values, nil
-}
-
-func memberText(key string, raw json.RawMessage) (string, error) {
-	switch raw[0] {
-	case '"', 'n':
-		var text string
-		err := json.Unmarshal(raw, &text)
-		return text, err
-	case '{', '[':
-		if spelling.Fold(key) != KeyExec {
-			return "", &Error{shorten(key), "must be a string, not a list or an object"}
-		}
-	}
-	return string(raw), nil
 }

@@ -37,11 +37,3 @@ func (all Exceptions) Cover(kind kinds.Kind, name string) bool {
 		return kind.IsMeantBy(e.kind) && (e.name == "" || strings.EqualFold(e.name, name))
 	})
 }
-
-func (v value) exceptions() Exceptions {
-	except, err := ParseExceptions(v.text)
-	if err != nil {
-		v.refuse("%v", err)
-	}
-	return except
-}

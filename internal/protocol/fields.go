@@ -47,34 +47,24 @@ func (p *parser) fields() []Field {
 		p.refuse("", "it has %d fields; the limit is %d fields", len(names), MaxFields)
 		return nil
 	}
-	var fields []Field
 	slices.Sort(names)
-	for _, name := range names {
+	return lists.Map(names, func(name string) Field {
 		key := PathKey(p.values, name)
 		isSecret := key != PrefixField+name
-		fields = append(fields, Field{
-			Name:    name,
-			Path:    p.value(key).path(),
-			Secret:  isSecret,
-			Decoded: key == PrefixSecret+name,
-			Match:   p.value(PrefixMatch + name).expression(isSecret),
-			Fail:    p.value(PrefixFail + name).expression(isSecret),
-		})
-	}
-	return fields
+		return Field{
+			Name: name, Path: p.value(key).path(), Secret: isSecret, Decoded: key == PrefixSecret+name,
+			Match: p.value(PrefixMatch + name).expression(isSecret), Fail: p.value(PrefixFail + name).expression(isSecret),
+		}
+	})
 }
 
 // expression does not quote a secret's, which may spell out its value.
 func (v value) expression(secret bool) *regexp.Regexp {
 	text := v.text
-	switch {
-	case text == "":
+	if text == "" || v.isTooLong() {
 		return nil
-	case trim(text) == "*":
+	} else if trim(text) == "*" {
 		text = ".*"
-	case len(text) > MaxPathBytes:
-		v.refuse("is longer than the limit of 4 KiB")
-		return nil
 	}
 	tree, err := syntax.Parse(text, syntax.Perl)
 	switch wrong, isWrong := errors.AsType[*syntax.Error](err); {
@@ -92,10 +82,8 @@ func (v value) expression(secret bool) *regexp.Regexp {
 }
 
 func (v value) path() string {
-	if len(v.text) > MaxPathBytes {
-		v.refuse("is longer than the limit of 4 KiB")
-	} else if _, err := fieldpath.Parse(v.text); err != nil && v.text != "" {
-		v.refuse("%v", err)
+	if !v.isTooLong() {
+		parsed(v, fieldpath.Parse)
 	}
 	return v.text
 }

@@ -64,8 +64,7 @@ func (v value) objectName() string {
 }
 
 func (v value) selector() string {
-	if len(v.text) > MaxPathBytes {
-		v.refuse("is longer than the limit of 4 KiB")
+	if v.isTooLong() {
 		return ""
 	}
 	requirements, err := labels.ParseToRequirements(v.text)
@@ -83,8 +82,7 @@ func (v value) selector() string {
 
 // fieldSelector drops the spaces around each name and value, which the server would take for a part of them.
 func (v value) fieldSelector() string {
-	if len(v.text) > MaxPathBytes {
-		v.refuse("is longer than the limit of 4 KiB")
+	if v.isTooLong() {
 		return ""
 	}
 	selector, err := fields.ParseAndTransformSelector(v.text, func(field, value string) (string, string, error) {
@@ -171,11 +169,5 @@ func (p *parser) refuseAllBut(fitting []string, problem string) {
 
 // isName accepts lower-case letters and digits, with the given punctuation between them.
 func isName(text, punctuation string) bool {
-	for i, r := range text {
-		inner := i > 0 && i < len(text)-1 && strings.ContainsRune(punctuation, r)
-		if !inner && (r < 'a' || r > 'z') && (r < '0' || r > '9') {
-			return false
-		}
-	}
-	return text != "" && len(text) <= 320
+	return text != "" && len(text) <= 320 && strings.Trim(text, punctuation) == text && strings.Trim(text, "abcdefghijklmnopqrstuvwxyz0123456789"+punctuation) == ""
 }

@@ -134,7 +134,7 @@ var keyTable = []Key{
 	},
 	{
 		Name: KeyAll, Type: TypeBool, Help: "Wait for every object that the selector matches, or every one of the kind",
-		read: func(q *Query, v value) { q.All = v.boolean() },
+		read: func(q *Query, v value) { q.All = parsed(v, ParseBool) },
 	},
 	{
 		Name: KeyMinCount, Help: "The least `number` of objects that must match; it implies --all",
@@ -142,16 +142,16 @@ var keyTable = []Key{
 	},
 	{
 		Name: KeyAbsent, Type: TypeBool, Help: "Wait until no such object exists",
-		read: func(q *Query, v value) { q.Absent = v.boolean() },
+		read: func(q *Query, v value) { q.Absent = parsed(v, ParseBool) },
 	},
 	{Name: KeyRelease, Help: "Wait until every object of the Helm release of this `name` is ready, or with --absent is gone"},
 	{
 		Name: KeyTeardown, Type: TypeBool, Help: "Wait until no load balancer is left in the cluster, or in the namespaces that -n lists",
-		read: func(q *Query, v value) { q.Teardown = v.boolean() },
+		read: func(q *Query, v value) { q.Teardown = parsed(v, ParseBool) },
 	},
 	{
 		Name: KeyExcept, Type: TypeList, Help: "What --release or --teardown passes over, as Kind or Kind/name",
-		read: func(q *Query, v value) { q.Except = v.exceptions() },
+		read: func(q *Query, v value) { q.Except = parsed(v, ParseExceptions) },
 	},
 	{
 		Name: KeyRevision, Help: "The `number` of the revision that --release must be at",
@@ -163,7 +163,7 @@ var keyTable = []Key{
 	},
 	{
 		Name: KeyRefuseRollback, Type: TypeBool, Help: "Fail if the newest revision of --release is a rollback",
-		read: func(q *Query, v value) { q.RefuseRollback = v.boolean() },
+		read: func(q *Query, v value) { q.RefuseRollback = parsed(v, ParseBool) },
 	},
 	{
 		Name: KeyAddress, Type: TypeList, Choices: words(Addresses()), Help: "Addresses to wait for",
@@ -199,19 +199,19 @@ var keyTable = []Key{
 	},
 	{
 		Name: KeyReady, Type: TypeBool, Help: "Wait until the object is ready: rolled out, complete, accepted, or as its kind has it",
-		read: func(q *Query, v value) { q.Ready = v.boolean() },
+		read: func(q *Query, v value) { q.Ready = parsed(v, ParseBool) },
 	},
 	{
 		Name: KeyCheckGeneration, Type: TypeBool, Default: "true", Help: "Ignore a status that describes an earlier generation",
-		read: func(q *Query, v value) { q.CheckGeneration = v.boolean() },
+		read: func(q *Query, v value) { q.CheckGeneration = parsed(v, ParseBool) },
 	},
 	{
 		Name: KeySettle, Help: "How long the values must stay the same, as a `duration`",
-		read: func(q *Query, v value) { q.Settle = v.duration() },
+		read: func(q *Query, v value) { q.Settle = parsed(v, ParseDuration) },
 	},
 	{
 		Name: KeyResolve, Type: TypeBool, Help: "Also wait until the host names resolve, and add their IPs",
-		read: func(q *Query, v value) { q.Resolve = v.boolean() },
+		read: func(q *Query, v value) { q.Resolve = parsed(v, ParseBool) },
 	},
 	{
 		Name: KeyResolver, Help: "The DNS server for --resolve, as `host:port`",
@@ -227,11 +227,11 @@ var keyTable = []Key{
 	},
 	{
 		Name: KeyTimeout, Default: "10m", Help: "How long to wait, as a `duration`; 0 looks once",
-		read: func(q *Query, v value) { q.Timeout = v.duration() },
+		read: func(q *Query, v value) { q.Timeout = parsed(v, ParseDuration) },
 	},
 	{
 		Name: KeyMoveTimeout, Default: "60s", Help: "How long a status from before an edit gets to change, as a `duration`",
-		read: func(q *Query, v value) { q.MoveTimeout = v.duration() },
+		read: func(q *Query, v value) { q.MoveTimeout = parsed(v, ParseDuration) },
 	},
 
 	credentialKey(KeyHost, "KUBE_HOST"),

@@ -62,9 +62,7 @@ const (
 
 // Addresses lists the values of the address key.
 func Addresses() []Address {
-	return []Address{
-		AddressAny, AddressIP, AddressIPv4, AddressIPv6, AddressHostname, AddressAWS, AddressIPv4OrHostname, AddressNone,
-	}
+	return []Address{AddressAny, AddressIP, AddressIPv4, AddressIPv6, AddressHostname, AddressAWS, AddressIPv4OrHostname, AddressNone}
 }
 
 // Scope says whether public addresses, private ones or both are returned.

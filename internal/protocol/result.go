@@ -38,19 +38,10 @@ func ResultKeys() []string {
 
 // AddressFor returns the address that must be awaited for a result key to have a value, if there is one.
 func AddressFor(resultKey string) (Address, bool) {
-	switch resultKey {
-	case ResultAddress:
-		return AddressAny, true
-	case ResultIP, ResultIPs, ResultCIDRs:
-		return AddressIP, true
-	case ResultIPv4, ResultIPv4s:
-		return AddressIPv4, true
-	case ResultIPv6, ResultIPv6s:
-		return AddressIPv6, true
-	case ResultHostname, ResultHostnames:
-		return AddressHostname, true
-	case ResultAWSLBName, ResultAWSLBType, ResultAWSRegion:
-		return AddressAWS, true
-	}
-	return "", false
+	address, isNeeded := map[string]Address{
+		ResultAddress: AddressAny, ResultIP: AddressIP, ResultIPs: AddressIP, ResultCIDRs: AddressIP,
+		ResultIPv4: AddressIPv4, ResultIPv4s: AddressIPv4, ResultIPv6: AddressIPv6, ResultIPv6s: AddressIPv6,
+		ResultHostname: AddressHostname, ResultHostnames: AddressHostname, ResultAWSLBName: AddressAWS, ResultAWSLBType: AddressAWS, ResultAWSRegion: AddressAWS,
+	}[resultKey]
+	return address, isNeeded
 }

@@ -7,11 +7,13 @@ import (
 	"net"
 	"net/netip"
 	"net/url"
+	"regexp"
 	"slices"
 	"strconv"
 	"strings"
 	"time"
 
+	"github.com/kubestatus/kubestatus/internal/lists"
 	"github.com/kubestatus/kubestatus/internal/spelling"
 )
 
@@ -21,25 +23,12 @@ func ParseDuration(text string) (time.Duration, error) {
 	if seconds, err := strconv.ParseFloat(spelled, 64); err == nil && seconds >= 0 && seconds < math.MaxInt32 {
 		return time.Duration(seconds * float64(time.Second)), nil
 	}
-	duration, err := time.ParseDuration(joinUnits(spelled))
+	// This joins "1 m 30 s", but leaves "1 30s" to be refused.
+	duration, err := time.ParseDuration(regexp.MustCompile(`\s*([a-zµ]+)\s*`).ReplaceAllString(spelled, "$1"))
 	if err != nil || duration < 0 {
 		return 0, fmt.Errorf("%q is not a duration, such as 90s, 10m or 300", shorten(text))
 	}
 	return duration, nil
-}
-
-// joinUnits turns "1 m 30 s" into "1m30s", but leaves "1 30s" to be refused.
-func joinUnits(text string) string {
-	var joined strings.Builder
-	afterDigit := false
-	for _, word := range strings.Fields(text) {
-		if afterDigit && (word[0] < 'a' || word[0] > 'z') {
-			return text
-		}
-		joined.WriteString(word)
-		afterDigit = word[len(word)-1] <= '9'
-	}
-	return joined.String()
 }
 
 // ParseBool reads true or false in any letter case, and the other spellings that the kubernetes provider takes.
@@ -61,9 +50,13 @@ func (p *parser) value(key string) value { return value{p, key, p.values[key]} }
 
 func (v value) refuse(format string, args ...any) { v.parser.refuse(shorten(v.key), format, args...) }
 
-func (v value) duration() time.Duration { return parsed(v, ParseDuration) }
-
-func (v value) boolean() bool { return parsed(v, ParseBool) }
+// isTooLong refuses a path, a selector or an expression that is.
+func (v value) isTooLong() bool {
+	if len(v.text) > MaxPathBytes {
+		v.refuse("is longer than the limit of 4 KiB")
+	}
+	return len(v.text) > MaxPathBytes
+}
 
 // count is 0 only when unset.
 func (v value) count() int {
@@ -95,21 +88,15 @@ func oneOf[T ~string](v value, word string, choices []T) T {
 }
 
 func (v value) list() []string {
-	var items []string
-	for item := range strings.SplitSeq(v.text, ",") {
-		if item = trim(item); item == "" {
-			continue
-		}
-		if len(items) == MaxFields {
-			v.refuse("has more than the limit of %d entries", MaxFields)
-			return nil
-		}
-		items = append(items, item)
-	}
-	if len(items) == 0 && v.text != "" {
+	switch items := slices.DeleteFunc(lists.Map(strings.Split(v.text, ","), trim), func(item string) bool { return item == "" }); {
+	case len(items) > MaxFields:
+		v.refuse("has more than the limit of %d entries", MaxFields)
+	case len(items) == 0 && v.text != "":
 		v.refuse("has only commas")
+	default:
+		return items
 	}
-	return items
+	return nil
 }
 
 func (v value) addresses() []Address {
@@ -142,18 +129,13 @@ func (v value) conditions() []Condition {
 }
 
 func (v value) resolver() string {
-	text := v.text
-	if text == "" {
-		return ""
-	}
-	if ip, err := netip.ParseAddr(text); err == nil {
+	if ip, err := netip.ParseAddr(v.text); err == nil {
 		return netip.AddrPortFrom(ip, 53).String()
 	}
-	host, port, err := net.SplitHostPort(text)
-	if err != nil || host == "" || !isPort(port) {
-		v.refuse("%q is not host:port, such as 192.0.2.53:53", shorten(text))
+	if host, port, _ := net.SplitHostPort(v.text); v.text != "" && (host == "" || !isPort(port)) {
+		v.refuse("%q is not host:port, such as 192.0.2.53:53", shorten(v.text))
 	}
-	return text
+	return v.text
 }
 
 func isPort(text string) bool {
@@ -162,28 +144,22 @@ func isPort(text string) bool {
 }
 
 func (v value) probe() string {
-	text := v.text
-	if text == "" {
-		return ""
-	}
 	// The URL is never quoted, since it may hold a password.
-	filled := strings.ReplaceAll(text, ProbePlaceholder, "address.invalid")
-	target, err := url.Parse(filled)
-	switch {
+	switch target, err := url.Parse(strings.ReplaceAll(v.text, ProbePlaceholder, "address.invalid")); {
+	case v.text == "":
 	case err != nil || target.Hostname() == "" || !slices.Contains([]string{"http", "https", "tcp"}, target.Scheme):
 		v.refuse("is not a URL such as http://{address}/healthz, https://{address} or tcp://{address}:5432")
 	case (target.Scheme == "tcp" || target.Port() != "") && !isPort(target.Port()):
 		v.refuse("needs a port from 1 to 65535, as in %s://{address}:5432", target.Scheme)
 	}
-	return text
+	return v.text
 }
 
 func (v value) probeHost() string {
-	text := v.text
-	if target, err := url.Parse("//" + text); err != nil || target.Host != text {
+	if target, err := url.Parse("//" + v.text); err != nil || target.Host != v.text {
 		v.refuse("is not a host name, such as app.example.com")
 	}
-	return text
+	return v.text
 }
 
 func (v value) wholeNumber() int64 {

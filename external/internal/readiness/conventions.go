@@ -80,7 +80,7 @@ func (e *evidence) weighParents() {
 // weighPhases reads the status's own summaries. Beside conditions, only those with the usual names count.
 func (e *evidence) weighPhases() {
 	hasConditions := len(e.conditions.all()) > 0
-	e.status.ForEach(func(key, value gjson.Result) bool {
+	for key, value := range e.status.All() {
 		name := key.Str
 		isSummary := slices.Contains(phaseMembers, strings.TrimPrefix(strings.ToLower(name), "current")) || !hasConditions && hasEnding(name, phaseMembers)
 		switch {
@@ -93,8 +93,7 @@ func (e *evidence) weighPhases() {
 			isRun := e.status.Get("start*").Exists() || hasEnding(e.kind.Name, []string{"run", "job", "workflow"})
 			e.weigh(name, value, hasEnding(value.Str, goodWords), hasBadWord(value.Str) || isRun && hasEnding(value.Str, []string{"running"}))
 		}
-		return true
-	})
+	}
 	e.weighParts("", e.status, !hasConditions && !e.status.Get("[phase,state].0").Exists())
 }
 
@@ -102,7 +101,7 @@ func (e *evidence) weighPhases() {
 // the object is not ready, but parts vouch for it only where the status has no summary.
 func (e *evidence) weighParts(path string, part gjson.Result, mayVouch bool) {
 	const mostDots = 3
-	part.ForEach(func(key, value gjson.Result) bool {
+	for key, value := range part.All() {
 		inner := strings.TrimPrefix(path+"."+key.String(), ".")
 		switch {
 		case key.Str == "conditions" || isAboutAnotherTime(key.Str):
@@ -111,8 +110,7 @@ func (e *evidence) weighParts(path string, part gjson.Result, mayVouch bool) {
 		case value.Type == gjson.String && path != "" && (slices.Contains([]string{"phase", "state", "health"}, key.Str) || inner == "health.status"):
 			e.weigh(inner, value, mayVouch && hasEnding(value.Str, goodWords), hasBadWord(value.Str))
 		}
-		return true
-	})
+	}
 }
 
 func isAboutAnotherTime(member string) bool {

@@ -62,10 +62,9 @@ func settingsIn(root gjson.Result) map[string]string {
 	var add func(path string, value gjson.Result)
 	add = func(path string, value gjson.Result) {
 		if value.Type == gjson.JSON {
-			value.ForEach(func(key, inner gjson.Result) bool {
+			for key, inner := range value.All() {
 				add(path+"/"+key.String(), inner)
-				return true
-			})
+			}
 		} else if value.String() != "" && value.Type != gjson.False {
 			settings[path] = value.String()
 		}

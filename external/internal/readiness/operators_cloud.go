@@ -69,7 +69,7 @@ var awsRestingStates = [][2]string{{"LoadBalancer", "provisioning"}, {"Monitorin
 // awsStatusSettled reads the member that is about the whole resource, such as status, or tableStatus of a Table. For
 // many kinds, ACK.ResourceSynced says only that AWS took the request.
 func awsStatusSettled(c *Check) {
-	c.status.ForEach(func(key, value gjson.Result) bool {
+	for key, value := range c.status.All() {
 		for _, ending := range []string{"status", "state"} {
 			subject, isSummary := strings.CutSuffix(strings.ToLower(key.Str), ending)
 			text := cmp.Or(value.Str, value.Get("code").Str, value.Get("name").Str)
@@ -80,8 +80,7 @@ func awsStatusSettled(c *Check) {
 				c.against("status.%s is %s", key.Str, phrase.OneLine(text))
 			}
 		}
-		return true
-	})
+	}
 }
 
 // availableOrReady takes the summary of either version of the API: v1beta2 has Available, and v1beta1 has Ready.
