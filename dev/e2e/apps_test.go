@@ -100,7 +100,7 @@ func TestJobRunsOnceForEachVersionAndTakesItsPodsWithIt(t *testing.T) {
 	deploy("", "migrate:1")
 	p.Init()
 	p.Apply()
-	p.Pods("app=migrate", 1)[0].SetExited(0)
+	p.Pods("app=migrate", 1)[0].SetPod(lab.Completed)
 	labtest.Equal(t, "it has a TTL", job.Get().Get("spec.ttlSecondsAfterFinished").Exists(), false)
 	labtest.Eventually(t, "the token is issued", func() bool { return p.Object(secretKind, "token").Get().Get("data.token").Exists() })
 

@@ -108,15 +108,14 @@ func TestTwoClustersInOneStack(t *testing.T) {
 	labtest.Must(t, err)
 	p.Balance(late(firstIP))
 	defer other.Balance(p.Name, late(secondIP))()
-	client, err := other.CA.Issue("deployer", "system:masters")
-	labtest.Must(t, err)
+	client := other.Keys
 	// The first cluster must not lend the second its kubeconfig.
 	p.Env = append(p.Env, "KUBE_CONFIG_PATH=")
 	program := labtest.Program(t)
 	synth(t, p, func(stack cdktf.TerraformStack, _ *kube.Cluster) {
 		for name, props := range map[string]*kube.ClusterProps{
 			"east": {ConfigPaths: []string{p.Lab.Kubeconfig}, ConfigContext: "lab"},
-			"west": {Host: other.URL, ClusterCACertificate: other.CA.PEM, ClientCertificate: client.Certificate, ClientKey: client.Key},
+			"west": {Host: other.URL, ClusterCACertificate: other.Keys.Certificate, ClientCertificate: client.Certificate, ClientKey: client.Key},
 		} {
 			props.Program = program
 			output(stack, name+"_ip", kube.NewLoadBalancer(stack, name+"-lb", &kube.LoadBalancerProps{

@@ -203,7 +203,7 @@ func (c waitCase) run(t *testing.T, test func(t *testing.T, p *labtest.Project),
 // onceWatched plays a controller that acts only when a wait has begun to watch, so a wait that does not hold misses it.
 func onceWatched(t *testing.T, p *labtest.Project, kind lab.Kind, act func() error) {
 	watches := func() int {
-		requests, _ := p.Lab.Requests(p.Name)
+		requests, _ := p.Lab.Requests("", p.Name)
 		return strings.Count(strings.Join(requests, "\n"), "watch "+kind.Plural)
 	}
 	before, done := watches(), make(chan struct{})

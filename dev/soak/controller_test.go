@@ -92,7 +92,7 @@ func (c *controller) serve() error {
 	}
 	// Kubernetes' service controller writes no status for a Service that it rejects.
 	if scheme == rejectedScheme {
-		err = c.space.Lab.Warn(service, "SyncLoadBalancerFailed", "no such scheme")
+		err = c.space.Lab.Record(service, "Warning", "SyncLoadBalancerFailed", "no such scheme")
 	} else if err = c.assign(); err == nil {
 		err = c.space.Lab.Record(service, "Normal", "EnsuredLoadBalancer", "Ensured load balancer")
 	}

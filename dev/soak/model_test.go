@@ -201,7 +201,7 @@ func (r *run) finish() {
 	if r.live(lab.Service).Get("metadata.uid").Exists() {
 		r.violate(leftBehind, "the Service is still there")
 	}
-	requests, err := r.p.Lab.RequestsBy("kubestatus", r.p.Name)
+	requests, err := r.p.Lab.Requests("kubestatus", r.p.Name)
 	labtest.Must(r.t, err)
 	if !slices.Contains(requests, "list services") {
 		r.t.Fatal("the audit log has none of the program's requests")

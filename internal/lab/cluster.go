@@ -2,16 +2,15 @@ package lab
 
 import (
 	"context"
-	"crypto/tls"
-	"crypto/x509"
 	"errors"
 	"fmt"
-	"net/http"
 	"os"
 	"strconv"
 	"strings"
 
 	"github.com/tidwall/gjson"
+	"k8s.io/apimachinery/pkg/apis/meta/internalversion/scheme"
+	"k8s.io/client-go/rest"
 )
 
 const auditPolicy = `apiVersion: audit.k8s.io/v1
@@ -40,7 +39,7 @@ func (l *Lab) startCluster(ctx context.Context) error {
 	l.apiServer = Server{Tool: "kube-apiserver", Dir: l.Dir, IsReady: l.serving("/readyz", "/api/v1/namespaces/default"), Args: []string{
 		"--etcd-servers=" + clients, "--secure-port=" + apiPort, "--bind-address=127.0.0.1",
 		"--advertise-address=127.0.0.1", "--endpoint-reconciler-type=none", "--service-cluster-ip-range=10.96.0.0/16",
-		"--tls-cert-file=server.crt", "--tls-private-key-file=server.key", "--client-ca-file=ca.crt",
+		"--tls-cert-file=ca.crt", "--tls-private-key-file=server.key", "--client-ca-file=ca.crt",
 		"--token-auth-file=tokens.csv", "--authorization-mode=RBAC", "--disable-admission-plugins=ServiceAccount",
 		"--service-account-issuer=" + l.URL, "--service-account-key-file=server.key",
 		"--service-account-signing-key-file=server.key", "--audit-policy-file=audit.yaml", "--audit-log-path=audit.log",
@@ -49,25 +48,20 @@ func (l *Lab) startCluster(ctx context.Context) error {
 }
 
 func (l *Lab) writeClusterFiles() (err error) {
-	if l.CA, err = NewAuthority(); err != nil {
+	if l.Keys, err = NewKeyPair(); err != nil {
 		return err
 	}
-	roots := x509.NewCertPool()
-	roots.AddCert(l.CA.certificate)
-	l.client = &http.Client{Transport: &http.Transport{TLSClientConfig: &tls.Config{RootCAs: roots}, ForceAttemptHTTP2: true}}
-	server, err := l.CA.Issue("kube-apiserver")
-	if err != nil {
-		return err
-	}
-	return writeFiles(l.Dir, map[string]string{
-		"ca.crt":     l.CA.PEM,
-		"server.crt": server.Certificate,
-		"server.key": server.Key,
+	config := &rest.Config{Host: l.URL, BearerToken: Admin, QPS: -1, WarningHandler: rest.NoWarnings{}}
+	config.CAData, config.NegotiatedSerializer = []byte(l.Keys.Certificate), scheme.Codecs.WithoutConversion()
+	l.client, err = rest.UnversionedRESTClientFor(config)
+	return errors.Join(err, writeFiles(l.Dir, map[string]string{
+		"ca.crt":     l.Keys.Certificate,
+		"server.key": l.Keys.Key,
 		"tokens.csv": "admin,admin,1,system:masters\nsubject,subject,2,system:masters\nreader,reader,3,readers\n",
 		"audit.yaml": auditPolicy,
 		"kubeconfig": l.KubeconfigText(l.URL, Subject),
 		"admin.conf": l.KubeconfigText(l.URL, Admin),
-	})
+	}))
 }
 
 // AdminKubeconfig returns the file that controllers use, which keeps them out of Requests.
@@ -104,11 +98,8 @@ func (l *Lab) StartAPIServer(ctx context.Context) (err error) {
 // StopAPIServer kills the API server, as a crash would.
 func (l *Lab) StopAPIServer() { l.stopAPIServer() }
 
-// Requests lists what Subject and Reader have asked in a namespace, each as a verb and a resource.
-func (l *Lab) Requests(namespace string) ([]string, error) { return l.RequestsBy("", namespace) }
-
-// RequestsBy lists those of them whose user agent starts that way.
-func (l *Lab) RequestsBy(agent, namespace string) ([]string, error) {
+// Requests lists what Subject and Reader have asked in a namespace with such a user agent, each as a verb and a resource.
+func (l *Lab) Requests(agent, namespace string) ([]string, error) {
 	log, err := os.ReadFile(l.file("audit.log"))
 	if errors.Is(err, os.ErrNotExist) {
 		return nil, nil
@@ -123,4 +114,23 @@ func (l *Lab) RequestsBy(agent, namespace string) ([]string, error) {
 		}
 	}
 	return requests, err
+}
+
+// managedControllers are those behind workloads, claims and deletion. The node lifecycle controller is left out,
+// since it would taint every Node for want of a kubelet.
+var managedControllers = []string{
+	"deployment-controller", "replicaset-controller", "statefulset-controller", "daemonset-controller", "job-controller",
+	"persistentvolume-binder-controller", "serviceaccount-controller", "serviceaccount-token-controller",
+	"namespace-controller", "garbage-collector-controller",
+}
+
+// StartControllerManager runs kube-controller-manager until the lab stops. It acts on every namespace, so the lab
+// must not be a shared one. There is no scheduler and no kubelet: a Pod stays Pending until its status is written.
+func (l *Lab) StartControllerManager(ctx context.Context) error {
+	// With a secure port, it would listen on every interface.
+	_, err := l.Serve(ctx, Server{Tool: "kube-controller-manager", Dir: l.Dir, Args: []string{
+		"--kubeconfig=" + l.AdminKubeconfig(), "--secure-port=0", "--leader-elect=false", "--flex-volume-plugin-dir=" + l.file("flex"),
+		"--service-account-private-key-file=server.key", "--root-ca-file=ca.crt", "--controllers=" + strings.Join(managedControllers, ","),
+	}, IsReady: l.serving("/api/v1/namespaces/default/serviceaccounts/default")})
+	return err
 }

@@ -47,7 +47,7 @@ func (l *Lab) Balance(namespace string, outcome Outcome) (stop func()) {
 		case kind == Service && object.Get("spec.type").Str != "LoadBalancer":
 			return nil
 		case outcome.Warning != "":
-			return l.Warn(object, "SyncLoadBalancerFailed", outcome.Warning)
+			return l.Record(object, "Warning", "SyncLoadBalancerFailed", outcome.Warning)
 		}
 		return l.Assign(kind, namespace, object.Get("metadata.name").Str, outcome.Addresses...)
 	})
@@ -76,11 +76,6 @@ func (l *Lab) Control(namespace string, delay time.Duration, kinds []Kind, recon
 		cancel()
 		running.Wait()
 	}
-}
-
-// Warn records a Warning event about an object.
-func (l *Lab) Warn(object gjson.Result, reason, message string) error {
-	return l.Record(object, "Warning", reason, message)
 }
 
 // Record records an event of that type about an object.

@@ -38,21 +38,21 @@ func TestControllerManagerRunsWorkloads(t *testing.T) {
 
 	s.Create(lab.Deployment, "web", workloadSpec("deployment", "", `"replicas": 2, "selector": {"matchLabels": {"app": "deployment"}},`))
 	pods := s.Pods("app=deployment", 2)
-	pods[0].SetReady()
-	pods[1].SetWaiting("ImagePullBackOff", "no such image")
+	pods[0].SetPod(lab.Running)
+	pods[1].SetPod(lab.Waiting)
 	labtest.Equal(t, "the reason", pods[1].Get().Get("status.containerStatuses.0.state.waiting.reason").Str, "ImagePullBackOff")
 	result := waitFor(t, s, map[string]string{"kind": "Deployment", "condition": "Available=False", "field.ready": "status.readyReplicas"})
 	labtest.Equal(t, "ready Pods while one is waiting", result.Get("ready").Str, "1")
-	pods[1].SetReady()
+	pods[1].SetPod(lab.Running)
 	result = waitFor(t, s, map[string]string{"kind": "Deployment", "condition": "Available", "field.available": "status.availableReplicas"})
 	labtest.Equal(t, "available Pods", result.Get("available").Str, "2")
 
 	s.Node("a")
 	s.Create(lab.DaemonSet, "web", workloadSpec("daemonset", "", `"selector": {"matchLabels": {"app": "daemonset"}},`))
-	s.Pods("app=daemonset", 1)[0].SetReady()
+	s.Pods("app=daemonset", 1)[0].SetPod(lab.Running)
 	waitFor(t, s, map[string]string{"kind": "DaemonSet", "field.ready": "status.numberReady", "match.ready": "^1$"})
 
 	s.Create(lab.Job, "web", workloadSpec("job", `"restartPolicy": "Never",`, ""))
-	s.Pods("app=job", 1)[0].SetExited(0)
+	s.Pods("app=job", 1)[0].SetPod(lab.Completed)
 	waitFor(t, s, map[string]string{"kind": "Job", "condition": "Complete"})
 }

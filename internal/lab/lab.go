@@ -6,10 +6,11 @@ package lab
 import (
 	"context"
 	"errors"
-	"net/http"
 	"os"
 	"path/filepath"
 	"sync"
+
+	"k8s.io/client-go/rest"
 )
 
 // Lab is a running local stack.
@@ -20,11 +21,11 @@ type Lab struct {
 	URL string
 	// Kubeconfig is a file that reaches the API server as Subject.
 	Kubeconfig string
-	// CA signs the API server's certificate and the client certificates that it accepts.
-	CA  *Authority
-	DNS *DNSServer
+	// Keys are the API server's, which also accepts them from a client.
+	Keys KeyPair
+	DNS  *DNSServer
 
-	client *http.Client
+	client *rest.RESTClient
 	// alive ends at Stop, and every server with it.
 	alive   context.Context
 	end     func()

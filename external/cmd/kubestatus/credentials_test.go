@@ -32,11 +32,8 @@ func unconfigured(t *testing.T) *setup {
 
 func TestEachArgumentWorksAsItsVariableAndBeatsIt(t *testing.T) {
 	s := unconfigured(t)
-	client, err := s.Lab.CA.Issue("deployer", "system:masters")
-	labtest.Must(t, err)
-	otherCA, err := lab.NewAuthority()
-	labtest.Must(t, err)
-	otherClient, err := otherCA.Issue("deployer", "system:masters")
+	client := s.Lab.Keys
+	otherClient, err := lab.NewKeyPair()
 	labtest.Must(t, err)
 	named := s.file("config", fmt.Sprintf(`{"current-context": "bad",
 		"clusters": [{"name": "good", "cluster": {"server": %q, "insecure-skip-tls-verify": true}}, {"name": "bad", "cluster": {"server": "https://127.0.0.1:1"}}],
@@ -46,7 +43,7 @@ func TestEachArgumentWorksAsItsVariableAndBeatsIt(t *testing.T) {
 	type setting struct{ key, variable, good, bad string }
 	host := setting{"host", "KUBE_HOST", strings.TrimPrefix(s.Lab.URL, "https://"), "127.0.0.1:1"}
 	token := setting{"token", "KUBE_TOKEN", "subject\n", "bad"}
-	authority := setting{"cluster_ca_certificate", "KUBE_CLUSTER_CA_CERT_DATA", s.Lab.CA.PEM, otherCA.PEM}
+	authority := setting{"cluster_ca_certificate", "KUBE_CLUSTER_CA_CERT_DATA", s.Lab.Keys.Certificate, otherClient.Certificate}
 	for _, settings := range [][]setting{
 		{host, token, authority, {"tls_server_name", "KUBE_TLS_SERVER_NAME", lab.ServerName, "bad.test"}},
 		{host, token, {"insecure", "KUBE_INSECURE", "True", "false"}},
@@ -110,7 +107,7 @@ func TestWrongCredentials(t *testing.T) {
 	} {
 		s.start(query).isRefused(name)
 	}
-	s.start(keys{"host": s.Lab.URL, "cluster_ca_certificate": s.Lab.CA.PEM, "token": "hunter2"}).fails("token-rejected")
+	s.start(keys{"host": s.Lab.URL, "cluster_ca_certificate": s.Lab.Keys.Certificate, "token": "hunter2"}).fails("token-rejected")
 	s.start(keys{"host": strings.Replace(s.Lab.URL, "//", "//user:hunter2@", 1), "token": "subject"}).fails("untrusted-server")
 }
 
@@ -193,7 +190,7 @@ func TestInCluster(t *testing.T) {
 	labtest.Must(t, err)
 	const inPod = `d=/var/run/secrets/kubernetes.io/serviceaccount; mount -t tmpfs none /var/run && mkdir -p $d &&
 		echo subject >$d/token && echo "$CA" >$d/ca.crt && exec "$0" "$@"`
-	pod := s.with("CA="+s.Lab.CA.PEM, "KUBERNETES_SERVICE_HOST=127.0.0.1", "KUBERNETES_SERVICE_PORT="+s.Lab.URL[len("https://127.0.0.1:"):])
+	pod := s.with("CA="+s.Lab.Keys.Certificate, "KUBERNETES_SERVICE_HOST=127.0.0.1", "KUBERNETES_SERVICE_PORT="+s.Lab.URL[len("https://127.0.0.1:"):])
 	pod.launch(s.query(nil), unshare, "-rm", "sh", "-c", inPod, self).returnsIP()
 	gate := pod.with("KUBESTATUS_QUERY="+s.query(nil)).launch("", unshare, "-rm", "sh", "-c", inPod, self, "gate")
 	labtest.Contains(t, gate.exits(exitHeld).stderr.String(), "Cluster: "+s.Lab.URL+" (the cluster that this pod runs in, since no other is configured)\nReady after")

@@ -11,6 +11,8 @@ import (
 	"syscall"
 	"testing"
 
+	apierrors "k8s.io/apimachinery/pkg/api/errors"
+
 	"github.com/kubestatus/kubestatus/internal/lab"
 	"github.com/kubestatus/kubestatus/internal/lab/labtest"
 )
@@ -205,7 +207,7 @@ func TestAggregatedAPIThatIsDownIsNoMissingCRD(t *testing.T) {
 		"version": "v1", "groupPriorityMinimum": 100, "versionPriority": 100, "insecureSkipTLSVerify": true, "service": {"namespace": "default", "name": "absent"}}}`)
 	labtest.Eventually(t, "the API is known to be down", func() bool {
 		_, err := s.Lab.Call(http.MethodGet, "/apis/metrics.example.com/v1", nil)
-		return strings.Contains(fmt.Sprint(err), "503")
+		return apierrors.IsServiceUnavailable(err)
 	})
 	s.start(keys{"kind": "Metric", "api_version": "metrics.example.com/v1", "timeout": "2s"}).fails("api-is-down")
 	s.start(keys{"kind": "metrics.metrics.example.com", "timeout": "2s"}).fails("api-is-down-by-group")

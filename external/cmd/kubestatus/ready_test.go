@@ -48,7 +48,7 @@ func (r rollout) finish(what string) {
 	labtest.Equal(r.t, what+" is done before any new pod is ready", r.isDone(), false)
 	labtest.Eventually(r.t, what+" is done", func() bool {
 		if pod := r.Call(http.MethodGet, lab.Pod.Collection(r.Name), nil).Get(`items.#(status.phase=="Pending").metadata.name`); pod.Exists() {
-			labtest.Pod{Object: r.setup.Object(lab.Pod, pod.Str)}.SetReady()
+			r.setup.Object(lab.Pod, pod.Str).SetPod(lab.Running)
 		}
 		return r.isDone()
 	})
@@ -92,7 +92,7 @@ func TestReadyAgreesWithKubectlRolloutStatus(t *testing.T) {
 			gate := s.gate(query)
 			for _, pod := range s.Pods("app=web", 2) {
 				if pod.Get().Get("spec.containers.0.image").Str == "absent" {
-					pod.SetWaiting("ImagePullBackOff", "no such image")
+					pod.SetPod(lab.Waiting)
 				}
 			}
 			gate.says("has its container app in ImagePullBackOff (no such image)")

@@ -73,12 +73,12 @@ func TestReleaseIsReadyWhenAllItsObjectsAre(t *testing.T) {
 	s.Create(secretKind, "web", `"data": {}`)
 	seed := s.Create(lab.Job, "seed", jobSpec)
 	seed.Report("Completed", "Job completed")
-	seed.DeleteInBackground()
+	seed.Delete()
 	other.Service("a", ip)
 	s.Widget("web", "{}")
 	deployment.Warn("FailedCreate", "exceeded quota")
 	s.Create(lab.Pod, "web-1", `"spec": {"containers": [{"name": "a", "image": "a"}]}`).Patch(`{"metadata": {"labels": {"app": "web"}}}`)
-	s.Pods("app=web", 1)[0].SetWaiting("ImagePullBackOff", "no such image")
+	s.Pods("app=web", 1)[0].SetPod(lab.Waiting)
 	revision.Patch(`{"metadata": {"labels": {"status": "deployed"}}}`)
 	gate.says("5 of 7 objects are ready").says("seed has completed and is gone").says("web: Pod web-1 has its container a in ImagePullBackOff").says("web: Warning FailedCreate")
 	s.gate(wholeRelease(keys{"timeout": "0"})).fails("release-held-up")
@@ -126,7 +126,7 @@ func TestReleaseThatCannotBeAwaited(t *testing.T) {
 			job := s.Create(lab.Job, "migrate", jobSpec)
 			job.Report("Completed", "An earlier run")
 			job.Warn("BackoffLimitExceeded", "Job has reached the specified backoff limit")
-			job.DeleteInBackground()
+			job.Delete()
 		},
 		"release-in-configmaps": func(s *setup, _ keys) {
 			s.Create(configMapKind, "web", `"data": {}`).Patch(`{"metadata": {"labels": {"owner": "helm", "name": "web"}}}`)
@@ -168,7 +168,7 @@ func TestJobThatWasSeenToCompleteMayGo(t *testing.T) {
 	job, service := s.Create(lab.Job, "web", jobSpec), s.Service("web")
 	gate := s.gate(wholeRelease(nil)).asked("watch", 3)
 	job.SetStatus(`{"startTime": "2026-01-01T00:00:00Z", "completionTime": "2026-01-01T00:00:00Z", "succeeded": 1,
-		"conditions": [{"type": "SuccessCriteriaMet", "status": "True"}, {"type": "Complete", "status": "True"}]}`).DeleteInBackground()
+		"conditions": [{"type": "SuccessCriteriaMet", "status": "True"}, {"type": "Complete", "status": "True"}]}`).Delete()
 	gate.says("has completed and is gone")
 	service.Assign(ip)
 	gate.exits(exitHeld)

@@ -29,9 +29,7 @@ type scriptedServer struct {
 }
 
 func (s *setup) tlsServer(handler http.Handler, http2 bool) *httptest.Server {
-	pair, err := s.Lab.CA.Issue("scripted")
-	labtest.Must(s.t, err)
-	certificate, err := tls.X509KeyPair([]byte(pair.Certificate), []byte(pair.Key))
+	certificate, err := tls.X509KeyPair([]byte(s.Lab.Keys.Certificate), []byte(s.Lab.Keys.Key))
 	labtest.Must(s.t, err)
 	server := httptest.NewUnstartedServer(handler)
 	server.EnableHTTP2, server.TLS = http2, &tls.Config{Certificates: []tls.Certificate{certificate}}
@@ -47,7 +45,7 @@ func (s *setup) scriptedOver(http2 bool, answers script) *scriptedServer {
 	target, err := url.Parse(s.Lab.URL)
 	labtest.Must(s.t, err)
 	roots := x509.NewCertPool()
-	roots.AppendCertsFromPEM([]byte(s.Lab.CA.PEM))
+	roots.AppendCertsFromPEM([]byte(s.Lab.Keys.Certificate))
 	server := &scriptedServer{setup: s}
 	proxy := httputil.NewSingleHostReverseProxy(target)
 	proxy.Transport, proxy.ErrorLog = &http.Transport{TLSClientConfig: &tls.Config{RootCAs: roots}}, log.New(io.Discard, "", 0)

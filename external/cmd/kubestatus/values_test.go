@@ -157,7 +157,7 @@ func TestProbe(t *testing.T) {
 	s.start(probe("https", secure, "0")).fails("probe-untrusted")
 	labtest.Equal(t, "what a plan finds amiss", s.plan(probe("http", plain, "5m")).answer["reason"], "")
 	s.start(probe("tcp", plain, "0")).returns(keys{"ip": "127.0.0.1"})
-	run := s.with("SSL_CERT_FILE=" + s.file("ca.crt", s.Lab.CA.PEM)).gate(probe("https", secure, "5m")).says("does not pass the probe")
+	run := s.with("SSL_CERT_FILE=" + s.file("ca.crt", s.Lab.Keys.Certificate)).gate(probe("https", secure, "5m")).says("does not pass the probe")
 	healthy.Store(true)
 	run.exits(exitHeld)
 	labtest.Equal(t, "no redirect was followed", healthy.Load(), true)

@@ -11,7 +11,9 @@ const (
 	ClusterVPC = "vpc-0123"
 )
 
-func (m *Mock) authority() string { return base64.StdEncoding.EncodeToString([]byte(m.lab.CA.PEM)) }
+func (m *Mock) authority() string {
+	return base64.StdEncoding.EncodeToString([]byte(m.lab.Keys.Certificate))
+}
 
 // eksCluster describes the lab as EKS would.
 func (m *Mock) eksCluster(name string) object {

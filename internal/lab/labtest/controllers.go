@@ -41,7 +41,6 @@ func (s *Space) ServiceController(delay time.Duration) (stop func()) {
 	s.Node("cloud-node")
 	return s.serve(lab.Server{Tool: program, Args: []string{
 		"-kubeconfig=" + s.Lab.AdminKubeconfig(), "-namespace=" + s.Name, "-delay=" + delay.String(),
-		"-public-ip=" + lab.CloudPublicIP, "-private-ip=" + lab.CloudPrivateIP,
 	}, IsReady: func(printed string) bool { return strings.Contains(printed, "serving namespace") }})
 }
 

@@ -126,7 +126,7 @@ func (s *Space) Balance(outcome lab.Outcome) (stop func()) {
 // Requests lists the requests made in the namespace by anyone but the test itself.
 func (s *Space) Requests() []string {
 	s.t.Helper()
-	requests, err := s.Lab.Requests(s.Name)
+	requests, err := s.Lab.Requests("", s.Name)
 	Must(s.t, err)
 	return requests
 }

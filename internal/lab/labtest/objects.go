@@ -86,7 +86,7 @@ func (o Object) Assign(addresses ...string) {
 // Warn records a Warning event about the object.
 func (o Object) Warn(reason, message string) {
 	o.space.t.Helper()
-	Must(o.space.t, o.space.Lab.Warn(o.Get(), reason, message))
+	Must(o.space.t, o.space.Lab.Record(o.Get(), "Warning", reason, message))
 }
 
 // Report records a Normal event about the object.
@@ -95,14 +95,8 @@ func (o Object) Report(reason, message string) {
 	Must(o.space.t, o.space.Lab.Record(o.Get(), "Normal", reason, message))
 }
 
-// Delete asks for the object's deletion.
+// Delete asks for the object's deletion, which no garbage collector has to finish.
 func (o Object) Delete() {
-	o.space.t.Helper()
-	o.space.Call(http.MethodDelete, o.path(), nil)
-}
-
-// DeleteInBackground is Delete for a kind whose default would leave the object to a garbage collector, which may not be running.
-func (o Object) DeleteInBackground() {
 	o.space.t.Helper()
 	o.space.Call(http.MethodDelete, o.path()+"?propagationPolicy=Background", nil)
 }

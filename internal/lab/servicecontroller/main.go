@@ -13,6 +13,7 @@ import (
 	"k8s.io/client-go/kubernetes"
 	"k8s.io/client-go/tools/clientcmd"
 	"k8s.io/cloud-provider/controllers/service"
+	"k8s.io/cloud-provider/fake"
 	"k8s.io/component-base/featuregate"
 	controllermetrics "k8s.io/component-base/metrics/prometheus/controllers"
 )
@@ -21,16 +22,14 @@ import (
 const workers = 16
 
 func main() {
-	var cloud fakeCloud
+	cloud := fakeCloud{Cloud: &fake.Cloud{}}
 	kubeconfig := flag.String("kubeconfig", "", "the file that reaches the API server")
 	namespace := flag.String("namespace", "default", "the namespace whose Services are served")
 	flag.DurationVar(&cloud.delay, "delay", 0, "how long it takes to create, update or delete a load balancer")
-	flag.StringVar(&cloud.publicIP, "public-ip", "", "the address of an internet-facing load balancer")
-	flag.StringVar(&cloud.privateIP, "private-ip", "", "the address of an internal load balancer")
 	flag.Parse()
 	// Without a file, client-go would look for a real cluster.
-	if *kubeconfig == "" || cloud.publicIP == "" || cloud.privateIP == "" {
-		log.Fatal("-kubeconfig, -public-ip and -private-ip are required")
+	if *kubeconfig == "" {
+		log.Fatal("-kubeconfig is required")
 	}
 	config, err := clientcmd.BuildConfigFromFlags("", *kubeconfig)
 	if err != nil {
