@@ -35,15 +35,7 @@ const (
 func (t Type) isAlias() bool { return t == Alias || t == AliasAAAA }
 
 // served returns the type that a resolver sees.
-func (t Type) served() Type {
-	switch t {
-	case Alias:
-		return A
-	case AliasAAAA:
-		return AAAA
-	}
-	return t
-}
+func (t Type) served() Type { return cmp.Or(map[Type]Type{Alias: A, AliasAAAA: AAAA}[t], t) }
 
 // DefaultTTL is short, because a load balancer that is replaced gets a new address.
 const DefaultTTL = 60

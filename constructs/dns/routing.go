@@ -58,10 +58,7 @@ func (w Weighted) policy(owner constructs.Construct) policy {
 }
 
 func (f Failover) policy(owner constructs.Construct) policy {
-	role := "SECONDARY"
-	if f.Primary {
-		role = "PRIMARY"
-	}
+	role := map[bool]string{true: "PRIMARY", false: "SECONDARY"}[f.Primary]
 	p := newPolicy(owner, "failover", f.ID, f.HealthCheckID, map[string]any{"type": role})
 	p.role, p.needsAlias = role, f.Primary && strings.TrimSpace(f.HealthCheckID) == ""
 	return p

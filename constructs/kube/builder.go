@@ -2,6 +2,9 @@ package kube
 
 import (
 	"cmp"
+	"maps"
+	"reflect"
+	"slices"
 	"strings"
 
 	"github.com/aws/constructs-go/constructs/v10"
@@ -49,22 +52,16 @@ func metadataOf(owner constructs.Construct, name string, labels, annotations map
 // withoutUnset drops the members that are unset, and trims those that are text.
 func withoutUnset(members map[string]any) map[string]any {
 	for name, member := range members {
-		unset := member == nil
 		switch value := member.(type) {
 		case string:
-			members[name], unset = strings.TrimSpace(value), strings.TrimSpace(value) == ""
+			members[name] = strings.TrimSpace(value)
 		case []string:
-			members[name], unset = lists.Map(value, strings.TrimSpace), len(value) == 0
-		case []map[string]any:
-			unset = len(value) == 0
-		case map[string]string:
-			unset = len(value) == 0
-		case map[string]any:
-			unset = len(value) == 0
-		}
-		if unset {
-			delete(members, name)
+			members[name] = lists.Map(value, strings.TrimSpace)
 		}
 	}
+	maps.DeleteFunc(members, func(_ string, member any) bool {
+		value := reflect.ValueOf(member)
+		return member == nil || slices.Contains([]reflect.Kind{reflect.String, reflect.Slice, reflect.Map}, value.Kind()) && value.Len() == 0
+	})
 	return members
 }

@@ -52,7 +52,7 @@ func NewOnce(scope constructs.Construct, id string, props *OnceProps) *Once {
 	warnOfBareNumbers(o, p.Wait)
 	q, cluster := p.query(o), clusterOf(o, p.Cluster)
 	cluster.blocks.Identify(o, "once", q)
-	o.wait = cluster.blocks.AddOnce(o, synth.MainID, q, triggersOf(o, p.Wait), map[string]any{protocol.KeyMoveTimeout: p.Wait.moveTimeout()}, append(withoutNils(o, "After", p.After), p.DependsOn...))
+	o.wait = cluster.blocks.AddOnce(o, synth.MainID, q, triggersOf(o, p.Wait), map[string]any{protocol.KeyMoveTimeout: p.Wait.moveTimeout()}, append(check.NoNils(o, "After", p.After), p.DependsOn...))
 	return o
 }
 

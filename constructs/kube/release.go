@@ -152,17 +152,7 @@ func (r *Release) addWaitUntilReady(p ReleaseProps, except []string) {
 
 // metadata leaves the resource's name unread until the synth, so that its user can still override it.
 func (r *Release) metadata(name string) *string {
-	return cdktf.Lazy_StringValue(&attribute{r.Resource(), "metadata." + name}, nil)
-}
-
-type attribute struct {
-	resource cdktf.TerraformResource
-	path     string
-}
-
-// Produce implements cdktf.IStringProducer.
-func (a *attribute) Produce(cdktf.IResolveContext) *string {
-	return a.resource.GetStringAttribute(&a.path)
+	return tf.LazyText(func(cdktf.IResolveContext) *string { return r.Resource().GetStringAttribute(new("metadata." + name)) })
 }
 
 // Object returns a wait for one of the release's objects, with all of Status's accessors. It comes after the release is

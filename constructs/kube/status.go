@@ -1,8 +1,6 @@
 package kube
 
 import (
-	"slices"
-
 	"github.com/aws/constructs-go/constructs/v10"
 	jsiiruntime "github.com/aws/jsii-runtime-go/runtime"
 	"github.com/hashicorp/terraform-cdk-go/cdktf"
@@ -72,18 +70,10 @@ func (s *Status) attach(owner, scope constructs.Construct, id string, outer ...*
 func (s *Status) record(p StatusProps) {
 	s.wait = waits.Status{
 		Owner: s.owner, Given: queryOf(s.owner, p), Triggers: triggersOf(s.owner, p.Wait), Connection: &clusterOf(s.owner, p.Cluster).blocks.Connection,
-		After:       append(withoutNils(s.owner, "After", p.After), p.DependsOn...),
+		After:       append(check.NoNils(s.owner, "After", p.After), p.DependsOn...),
 		MoveTimeout: p.Wait.moveTimeout(), AllowUnknown: p.Wait.AllowUnknown, NoProvisioner: p.Wait.NoProvisioner,
 	}
 	synth.Write(s.owner, s.wait.Write)
-}
-
-func withoutNils(owner constructs.Construct, prop string, dependsOn []cdktf.ITerraformDependable) []cdktf.ITerraformDependable {
-	kept := slices.DeleteFunc(slices.Clone(dependsOn), func(dependency cdktf.ITerraformDependable) bool { return check.IsNil(dependency) })
-	if len(kept) < len(dependsOn) {
-		synth.Refuse(owner, prop, "holds nil")
-	}
-	return kept
 }
 
 // ToString returns the construct's path.

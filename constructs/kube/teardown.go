@@ -44,7 +44,7 @@ func NewTeardown(scope constructs.Construct, id string, props *TeardownProps) *T
 	q.Set("Except", protocol.KeyExcept, commaSeparated(p.Except))
 	q.Set("Timeout", protocol.KeyTimeout, wait.timeout())
 	q.Check(t)
-	t.wait = clusterOf(t, p.Cluster).blocks.AddAtDestroy(t, synth.MainID, q, "", withoutNils(t, "After", p.After))
+	t.wait = clusterOf(t, p.Cluster).blocks.AddAtDestroy(t, synth.MainID, q, "", check.NoNils(t, "After", p.After))
 	return t
 }
 

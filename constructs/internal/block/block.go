@@ -174,7 +174,7 @@ func (b *Block) IsSingle(out *synth.Output) bool {
 // body returns what CDKTF itself writes of the block, with the user's overrides. It is nil if the block has been moved.
 func (b *Block) body(out *synth.Output) map[string]any {
 	return synth.Once(out, b, func() map[string]any {
-		body, _ := tf.Member(b.element.ToTerraform(), synth.Section(b.Address())...).(map[string]any)
+		body := tf.Members(tf.Member(b.element.ToTerraform(), synth.Section(b.Address())...))
 		return body
 	})
 }

@@ -10,6 +10,7 @@ import (
 
 	"github.com/kubestatus/kubestatus/constructs/internal/synth"
 	"github.com/kubestatus/kubestatus/constructs/internal/tf"
+	"github.com/kubestatus/kubestatus/internal/lists"
 )
 
 // MoveFrom has the synth move each resource in owner from where it was when owner had another id, or another path below
@@ -46,11 +47,8 @@ func MoveFrom(owner constructs.Construct, from string) {
 // in owner, and any earlier one that MoveFrom has been told of.
 func Forget(owner constructs.Construct, resourceType string, ids ...string) {
 	n, ownPath := notesOf(owner), pathBelowStack(owner)
-	path := ownPath
-	for _, id := range ids {
-		// CDKTF does the same to an id.
-		path += "/" + strings.ReplaceAll(id, "/", "--")
-	}
+	// CDKTF does the same to an id.
+	path := ownPath + "/" + strings.Join(lists.Map(ids, strings.NewReplacer("/", "--").Replace), "/")
 	synth.Write(owner, func(out *synth.Output) {
 		if !out.IsFinal {
 			return

@@ -16,15 +16,10 @@ import (
 // Dependencies returns the part of dependsOn that a block in scope can name. Terraform cannot name anything in another
 // stack, so scope's whole stack is deployed after that one instead.
 func Dependencies(scope constructs.Construct, dependsOn []cdktf.ITerraformDependable) []cdktf.ITerraformDependable {
-	var own []cdktf.ITerraformDependable
-	for _, dependency := range dependsOn {
-		if check.IsNil(dependency) {
-			synth.Refuse(scope, "DependsOn", "holds nil")
-		} else if construct, ok := dependency.(constructs.IConstruct); !ok || !followOtherStack(scope, construct) {
-			own = append(own, dependency)
-		}
-	}
-	return own
+	return lists.Filter(check.NoNils(scope, "DependsOn", dependsOn), func(dependency cdktf.ITerraformDependable) bool {
+		construct, isConstruct := dependency.(constructs.IConstruct)
+		return !isConstruct || !followOtherStack(scope, construct)
+	})
 }
 
 // followOtherStack reports whether dependency is in another stack, and if so deploys scope's after it.
@@ -53,7 +48,7 @@ func (b *Block) follow(out *synth.Output, address string) {
 	if b.kind == moduleKind {
 		list, address = "after", "${"+address+"}"
 	}
-	if named, _ := attributes[list].([]any); !slices.Contains(named, any(address)) {
+	if named := tf.Items(attributes[list]); !slices.Contains(named, any(address)) {
 		synth.Append(attributes, list, address)
 	}
 }
@@ -104,4 +99,28 @@ func canBeAwaited(construct constructs.IConstruct) bool {
 	_, isModule := construct.(cdktf.TerraformModule)
 	return isModule || !*cdktf.TerraformElement_IsTerraformElement(construct) ||
 		*cdktf.TerraformResource_IsTerraformResource(construct) || *cdktf.TerraformDataSource_IsTerraformDataSource(construct)
+}
+
+// StandsFor returns the Fqn of a construct that stands in DependsOn for a block, which it asks for at synth.
+//
+// In another stack's depends_on, CDKTF would write one output of this stack's state, which Terraform refuses. This
+// names the whole of that state, and CDKTF still deploys this stack first.
+func StandsFor(resource func() *Block) *string {
+	return tf.LazyText(func(context cdktf.IResolveContext) *string { return resource().referenceIn(context) })
+}
+
+func (b *Block) referenceIn(context cdktf.IResolveContext) *string {
+	exported := b.element.Fqn
+	if b.Exported != nil {
+		exported = b.Exported
+	}
+	reference, _ := context.Resolve(exported()).(string)
+	if state, _, found := strings.Cut(reference, ".outputs."); found && strings.Contains(state, "data.terraform_remote_state.") {
+		if strings.HasPrefix(state, "${") {
+			state += "}"
+		}
+		return &state
+	}
+	reference, _ = context.Resolve(b.element.Fqn()).(string)
+	return &reference
 }

@@ -85,17 +85,12 @@ func keepFirstName(body map[string]any, attribute string, address tf.Expr) {
 	}
 }
 
-func listOf(config map[string]any, name string) []any {
-	list, _ := config[name].([]any)
-	return list
-}
-
 // moves gives the other end of each move of a configuration, by its source and by its target.
 type moves struct{ from, to map[tf.Expr]tf.Expr }
 
 func movesIn(config map[string]any) moves {
 	m := moves{map[tf.Expr]tf.Expr{}, map[tf.Expr]tf.Expr{}}
-	for _, move := range listOf(config, "moved") {
+	for _, move := range tf.Items(config["moved"]) {
 		from, to := tf.Exprf("%s", tf.Member(move, "from")), tf.Exprf("%s", tf.Member(move, "to"))
 		m.from[from], m.to[to] = to, from
 	}
@@ -124,7 +119,7 @@ func apply(config map[string]any, renamed map[tf.Expr]tf.Expr) {
 		section[synth.Section(to)[len(path)-1]] = section[path[len(path)-1]]
 		delete(section, path[len(path)-1])
 	}
-	for _, each := range listOf(config, "import") {
+	for _, each := range tf.Items(config["import"]) {
 		if to, isText := tf.Member(each, "to").(string); isText {
 			tf.Members(each)["to"] = tf.RenameIn(to, true, renamed)
 		}

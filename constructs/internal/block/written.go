@@ -48,7 +48,7 @@ func (w Written) Provider() string {
 func (w Written) Member(path ...string) any {
 	var value any = w.body
 	for _, name := range path {
-		if items, _ := value.([]any); len(items) == 1 {
+		if items := tf.Items(value); len(items) == 1 {
 			// jsii leaves its own wrapper around an object in a list.
 			value = tf.Member(items[0], "$jsii.map")
 		}

@@ -10,6 +10,7 @@ import (
 
 	"github.com/kubestatus/kubestatus/constructs/internal/synth"
 	"github.com/kubestatus/kubestatus/constructs/internal/tf"
+	"github.com/kubestatus/kubestatus/internal/lists"
 )
 
 // Required refuses a value that is blank, and returns it trimmed.
@@ -60,4 +61,13 @@ func OrZero[T any](props *T) T {
 		props = new(T)
 	}
 	return *props
+}
+
+// NoNils refuses a list that holds nil, and returns the rest of it.
+func NoNils[T any](owner constructs.Construct, prop string, items []T) []T {
+	kept := lists.Filter(items, func(item T) bool { return !IsNil(item) })
+	if len(kept) < len(items) {
+		synth.Refuse(owner, prop, "holds nil")
+	}
+	return kept
 }

@@ -43,7 +43,7 @@ func (o Object) CheckFields(prop func(path string) string) error {
 
 func checkLabels(prop string, value any) error {
 	var problems []error
-	labels, _ := value.(map[string]any)
+	labels := tf.Members(value)
 	for _, key := range slices.Sorted(maps.Keys(labels)) {
 		if !tf.HasToken(key) && len(content.IsLabelKey(key)) > 0 {
 			problems = append(problems, fmt.Errorf("%s: %q is not a label's key, such as app or app.kubernetes.io/name", prop, key))
@@ -56,11 +56,10 @@ func checkLabels(prop string, value any) error {
 
 func checkPorts(prop string, value any) error {
 	var problems []error
-	ports, _ := value.([]any)
 	numbers, names := map[string]bool{}, map[string]bool{}
-	for i, item := range ports {
-		port, _ := item.(map[string]any)
-		name, number := Object(port).Text("name"), fmt.Sprint(cmp.Or(Object(port).Text("protocol"), "TCP"), " port ", port["port"])
+	for i, item := range tf.Items(value) {
+		port := Object(tf.Members(item))
+		name, number := port.Text("name"), fmt.Sprint(cmp.Or(port.Text("protocol"), "TCP"), " port ", port["port"])
 		switch {
 		case numbers[number]:
 			problems = append(problems, fmt.Errorf("%s[%d]: %s is there twice", prop, i, number))

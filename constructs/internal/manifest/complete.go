@@ -64,8 +64,7 @@ func (p part) parts(name string) []part {
 		return []part{{p.Completion, p.pathTo(name), members}}
 	}
 	var parts []part
-	items, _ := p.members[name].([]any)
-	for i, item := range items {
+	for i, item := range tf.Items(p.members[name]) {
 		if members, ok := item.(map[string]any); ok {
 			parts = append(parts, part{p.Completion, fmt.Sprintf("%s[%d]", p.pathTo(name), i), members})
 		}

@@ -123,7 +123,7 @@ func (p part) fillDerived(zero any) {
 		p.fillRollingUpdate("updateStrategy", map[string]any{"maxSurge": 0, "maxUnavailable": 1})
 	case appsv1.StatefulSetSpec:
 		// Only this kind leaves rollingUpdate out when the type alone is given.
-		if strategy, _ := p.members["updateStrategy"].(map[string]any); strategy["type"] == nil || strategy["rollingUpdate"] != nil {
+		if strategy := tf.Members(p.members["updateStrategy"]); strategy["type"] == nil || strategy["rollingUpdate"] != nil {
 			p.fillRollingUpdate("updateStrategy", map[string]any{"partition": 0})
 		}
 	case batchv1.PodFailurePolicyOnPodConditionsPattern:
@@ -188,7 +188,7 @@ func (p part) fillRollingUpdate(name string, defaults map[string]any) {
 }
 
 func (p part) fillPolicyTypes() {
-	switch rules, _ := p.members["egress"].([]any); {
+	switch rules := tf.Items(p.members["egress"]); {
 	case !p.isKnown("egress"):
 		p.fromGiven("policyTypes", `length(%s.egress) > 0 ? ["Ingress", "Egress"] : ["Ingress"]`)
 	case len(rules) > 0:

@@ -1,6 +1,7 @@
 package manifest
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"os"
@@ -18,25 +19,45 @@ type Found struct {
 	Where string
 }
 
-// AllInFiles reads each file that the patterns name, once. A folder stands for the manifests directly in it.
-func AllInFiles(patterns []string) ([]Found, error) {
-	var all []Found
-	var problems []error
-	read := map[string]bool{}
+// reader gathers every problem, so that one synth reports them all.
+type reader struct {
+	found    []Found
+	problems []error
+}
+
+func (r *reader) refuse(where string, err error) {
+	if err != nil {
+		r.problems = append(r.problems, fmt.Errorf("%s: %w", where, err))
+	}
+}
+
+// ReadAll reads each file that the patterns name, once, and then the text. A folder stands for the manifests directly in it.
+func ReadAll(patterns []string, text string) ([]Found, error) {
+	if LooksLikePath(text) {
+		return nil, fmt.Errorf("YAML: %q is a path; put it in Files", text)
+	}
+	r, read := &reader{}, map[string]bool{}
 	for _, pattern := range patterns {
 		paths, err := expand(strings.TrimSpace(pattern))
-		if err != nil {
-			problems = append(problems, fmt.Errorf("Files: %w", err))
-		}
+		r.refuse("Files", err)
 		for _, path := range paths {
 			if absolute, _ := filepath.Abs(path); !read[absolute] {
+				content, err := os.ReadFile(path)
 				read[absolute] = true
-				found, err := allInFile(path)
-				all, problems = append(all, found...), append(problems, err)
+				r.refuse("Files", err)
+				r.addText("Files: "+path, string(content))
 			}
 		}
 	}
-	return all, errors.Join(problems...)
+	switch r.addText("YAML", text); {
+	case len(r.found)+len(r.problems) > 0:
+		return r.found, errors.Join(r.problems...)
+	case len(patterns) > 0:
+		return nil, errors.New("Files: hold no object")
+	case text != "":
+		return nil, errors.New("YAML: holds no object")
+	}
+	return nil, errors.New("Files: set Files or YAML")
 }
 
 // expand fails rather than find nothing, because the next apply would destroy whatever the pattern used to find.
@@ -77,61 +98,34 @@ func expand(pattern string) ([]string, error) {
 
 func isHidden(path string) bool { return strings.HasPrefix(filepath.Base(path), ".") }
 
-func allInFile(path string) ([]Found, error) {
-	content, err := os.ReadFile(path)
-	if err != nil {
-		return nil, fmt.Errorf("Files: %w", err)
-	}
-	return AllInText("Files: "+path, string(content))
-}
-
-// AllInText reads every document, and every item of a list. Each Where and each error starts with source.
-func AllInText(source, text string) ([]Found, error) {
+func (r *reader) addText(source, text string) {
 	documents, err := readDocuments(text, dedentIfEven)
-	if err != nil {
-		return nil, fmt.Errorf("%s: %w", source, err)
-	}
-	var all []Found
-	var problems []error
+	r.refuse(source, err)
 	for i, document := range documents {
-		where := source
-		if len(documents) > 1 {
-			where = fmt.Sprintf("%s, document %d", source, i+1)
+		if len(documents) == 1 {
+			r.add(source, document)
+		} else {
+			r.add(fmt.Sprintf("%s, document %d", source, i+1), document)
 		}
-		found, err := flatten(where, document)
-		all, problems = append(all, found...), append(problems, err)
 	}
-	return all, errors.Join(problems...)
 }
 
-func flatten(where string, value any) ([]Found, error) {
-	object, err := asObject(value)
-	if err == nil && object.isList() {
-		return object.items(where)
-	}
-	if err == nil {
-		err = object.CheckIdentity()
-	}
-	if object.Text("kind") == "Kustomization" && strings.HasPrefix(object.Text("apiVersion"), "kustomize.config.k8s.io/") {
-		err = errors.New("is for kustomize, not for a cluster; leave it out, or give what kustomize builds")
-	}
-	if err != nil {
-		return nil, fmt.Errorf("%s: %w", where, err)
-	}
-	return []Found{{object, where}}, nil
-}
-
-func (o Object) items(where string) ([]Found, error) {
-	var all []Found
-	var problems []error
-	items, _ := o["items"].([]any)
-	for i, item := range items {
-		// The API leaves these out of the items of a list of one kind, such as a ServiceList.
-		if members, ok := item.(map[string]any); ok && members["kind"] == nil && members["apiVersion"] == nil {
-			members["kind"], members["apiVersion"] = strings.TrimSuffix(o.Text("kind"), "List"), o["apiVersion"]
+// add takes an object, or a list of them.
+func (r *reader) add(where string, value any) {
+	switch o, err := asObject(value); {
+	case o.isList():
+		for i, item := range tf.Items(o["items"]) {
+			// The API leaves these out of the items of a list of one kind, such as a ServiceList.
+			if members := tf.Members(item); members != nil && members["kind"] == nil && members["apiVersion"] == nil {
+				members["kind"], members["apiVersion"] = strings.TrimSuffix(o.Text("kind"), "List"), o["apiVersion"]
+			}
+			r.add(fmt.Sprintf("%s, item %d", where, i+1), item)
 		}
-		found, err := flatten(fmt.Sprintf("%s, item %d", where, i+1), item)
-		all, problems = append(all, found...), append(problems, err)
+	case o.Text("kind") == "Kustomization" && strings.HasPrefix(o.Text("apiVersion"), "kustomize.config.k8s.io/"):
+		r.refuse(where, errors.New("is for kustomize, not for a cluster; leave it out, or give what kustomize builds"))
+	case o.CheckIdentity() != nil:
+		r.refuse(where, cmp.Or(err, o.CheckIdentity()))
+	default:
+		r.found = append(r.found, Found{o, where})
 	}
-	return all, errors.Join(problems...)
 }

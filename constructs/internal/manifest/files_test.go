@@ -36,7 +36,7 @@ func TestEveryObjectOfATextIsFound(t *testing.T) {
 		"a Go raw string":     "\n" + indented(named("a")+"---\n"+named("b"), "\t\t"),
 		"one is indented":     indented(named("a"), "  ") + "\n---\n" + named("b"),
 	} {
-		labtest.Equal(t, name, names(AllInText("YAML", text)), "ConfigMap a, ConfigMap b")
+		labtest.Equal(t, name, names(ReadAll(nil, text)), "ConfigMap a, ConfigMap b")
 	}
 }
 
@@ -48,14 +48,14 @@ func TestAMistakeInATextSaysWhereItIs(t *testing.T) {
 		"{apiVersion: v1, kind: List, items: [a]}":                           "YAML, item 1: is not an object",
 		"{apiVersion: kustomize.config.k8s.io/v1beta1, kind: Kustomization}": "is for kustomize",
 	} {
-		labtest.Contains(t, names(AllInText("YAML", text)), want)
+		labtest.Contains(t, names(ReadAll(nil, text)), want)
 	}
 }
 
 func TestNoObjectOfATextIsDropped(t *testing.T) {
 	for _, object := range []string{`{"apiVersion": "v1", "kind": "ConfigMap", "metadata": {"name": "a"}}`, "{apiVersion: v1, kind: ConfigMap, metadata: {name: a}}"} {
 		for _, between := range []string{"\n# and\n", ",\n", "}\n---\n", "]\n", " x "} {
-			labtest.Contains(t, names(AllInText("YAML", object+between+object)), "YAML: cannot be read")
+			labtest.Contains(t, names(ReadAll(nil, object+between+object)), "YAML: cannot be read")
 		}
 	}
 }
@@ -75,7 +75,7 @@ func TestFiles(t *testing.T) {
 		"k8s k8s/*.json":         `Files: "k8s/*.json" matches no file; a relative path is taken from the folder in which the synth runs`,
 		"k8s/**/*.yaml":          "Files: k8s/**/*.yaml: ** is not supported; give a pattern for each level, as in k8s/*.yaml and k8s/*/*.yaml",
 	} {
-		labtest.Equal(t, patterns, names(AllInFiles(strings.Fields(patterns))), want)
+		labtest.Equal(t, patterns, names(ReadAll(strings.Fields(patterns), "")), want)
 	}
 }
 

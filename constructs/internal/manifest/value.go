@@ -9,6 +9,7 @@ import (
 
 	"github.com/hashicorp/terraform-cdk-go/cdktf"
 
+	"github.com/kubestatus/kubestatus/constructs/internal/tf"
 	"github.com/kubestatus/kubestatus/internal/kinds"
 )
 
@@ -41,8 +42,7 @@ func restore(decoded any, value reflect.Value) any {
 		}
 		value = value.Elem()
 	}
-	members, _ := decoded.(map[string]any)
-	items, _ := decoded.([]any)
+	members, items := tf.Members(decoded), tf.Items(decoded)
 	switch kind := value.Kind(); {
 	case kind == reflect.Struct && members != nil:
 		restoreStruct(members, value)

@@ -72,10 +72,7 @@ func readDocuments(text string, unindent func(string) string) (documents []any, 
 			return documents, nil
 		}
 		// Kubernetes' own conversion takes only text.
-		var encoded []byte
-		if err == nil {
-			encoded, err = goyaml.Marshal(each.value)
-		}
+		encoded, _ := goyaml.Marshal(each.value)
 		if err == nil {
 			encoded, err = yaml.YAMLToJSON(encoded)
 		}
@@ -117,11 +114,7 @@ func dedent(text string) string {
 			break
 		}
 	}
-	var dedented strings.Builder
-	for line := range strings.Lines(strings.TrimRight(text, "\t")) {
-		dedented.WriteString(strings.TrimPrefix(line, margin))
-	}
-	return dedented.String()
+	return strings.ReplaceAll("\n"+strings.TrimRight(text, "\t"), "\n"+margin, "\n")[1:]
 }
 
 // dedentIfEven leaves a text alone if only some of its documents are indented.

@@ -76,14 +76,12 @@ func (c *Cluster) New(owner constructs.Construct, object manifest.Object, props 
 		return c.identity(func(key string) string { return r.spelling(written, key) })
 	}
 	block.Identify(owner, func(out *synth.Output) block.Identity { return identity(block.WrittenOf(out, r.Editable)) })
-	block.AddClaims(owner, r.Editable, func(written block.Written) (claims []synth.Claim) {
+	block.AddClaims(owner, r.Editable, func(written block.Written) []synth.Claim {
 		if parts := identity(written).Parts; parts != nil {
-			claims = append(claims, synth.Claim{
-				Key:     append([]string{"object", written.Provider()}, parts...),
-				Problem: "both create " + object.String() + "; keep one, and read the object elsewhere with its accessors or with NewStatus",
-			})
+			problem := "both create " + object.String() + "; keep one, and read the object elsewhere with its accessors or with NewStatus"
+			return []synth.Claim{{Key: append([]string{"object", written.Provider()}, parts...), Problem: problem}}
 		}
-		return claims
+		return nil
 	})
 	return r
 }
@@ -126,16 +124,13 @@ func (r *Resource) spelling(written block.Written, key string) string {
 }
 
 // Identity returns the value of a key of identityPaths, with the overrides that have been made so far.
-func (r *Resource) Identity(key string) *string {
-	text, _ := r.identity(key)
-	return &text
-}
+func (r *Resource) Identity(key string) *string { return new(r.identity(key)) }
 
 // Overridden implements waits.Object.
 func (r *Resource) Overridden() map[string]string {
 	changed := map[string]string{}
 	for key := range identityPaths {
-		if text, overridden := r.identity(key); overridden {
+		if text := r.identity(key); text != r.Object.Text(identityPaths[key]...) {
 			changed[key] = text
 		}
 	}
@@ -143,17 +138,17 @@ func (r *Resource) Overridden() map[string]string {
 }
 
 // identity returns an expression's token for what only Terraform can work out.
-func (r *Resource) identity(key string) (text string, overridden bool) {
+func (r *Resource) identity(key string) string {
 	value, original := r.given(identityPaths[key]...), r.Object.Text(identityPaths[key]...)
 	_, hasMetadata := r.given("metadata").(map[string]any)
 	// Each escape gives a number's token a new text, so the two are compared as Terraform will see them.
 	switch text, isText := value.(string); {
 	case isText && tf.ResolveTokens(r.Editable, text) == tf.ResolveTokens(r.Editable, tf.Escape(original)), value == nil && hasMetadata && original == "":
-		return original, false
+		return original
 	case isText && tf.IsLiteral(text), value == nil && hasMetadata:
-		return text, true
+		return text
 	}
-	return tf.TokenOf(tf.Exprf("try(%s.%s, null)", r.Editable.Block.Address(), r.attribute(key))), true
+	return tf.TokenOf(tf.Exprf("try(%s.%s, null)", r.Editable.Block.Address(), r.attribute(key)))
 }
 
 // local writes an encoded value as a local that is named after the resource.

@@ -2,7 +2,6 @@ package objects
 
 import (
 	"cmp"
-	"errors"
 	"fmt"
 	"maps"
 	"slices"
@@ -42,7 +41,7 @@ type Set struct {
 
 // Read puts each object in its namespace, and leaves out those that are skipped. It reports its mistakes as owner's.
 func Read(owner constructs.Construct, files []string, text, namespace string, clusterScoped []string, options map[string]Options) Set {
-	found, err := readObjects(files, text)
+	found, err := manifest.ReadAll(files, text)
 	synth.Report(owner, err)
 	s, where := Set{owner: owner, isWhole: err == nil}, map[string]string{}
 	for _, each := range found {
@@ -71,24 +70,6 @@ func Read(owner constructs.Construct, files []string, text, namespace string, cl
 		return true
 	})
 	return s
-}
-
-func readObjects(files []string, text string) ([]manifest.Found, error) {
-	if manifest.LooksLikePath(text) {
-		return nil, fmt.Errorf("YAML: %q is a path; put it in Files", text)
-	}
-	inFiles, filesErr := manifest.AllInFiles(files)
-	inText, textErr := manifest.AllInText("YAML", text)
-	found, err := append(inFiles, inText...), errors.Join(filesErr, textErr)
-	switch {
-	case err != nil || len(found) > 0:
-		return found, err
-	case len(files) > 0:
-		return nil, errors.New("Files: hold no object")
-	case text != "":
-		return nil, errors.New("YAML: holds no object")
-	}
-	return nil, errors.New("Files: set Files or YAML")
 }
 
 func (s *Set) addOptions(key string, given Options) {

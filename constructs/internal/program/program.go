@@ -80,9 +80,8 @@ func writeProgram(platform, path string) error {
 		// Go leaves an output that is up to date as it is, which keeps a warm synth quick.
 		build := exec.Command("go", "build", "-trimpath", "-buildvcs=false", "-ldflags=-s -w", "-o", path, programPackage)
 		build.Dir, build.Env = dir, append(os.Environ(), "CGO_ENABLED=0", "GOOS="+goos, "GOARCH="+goarch)
-		var output []byte
-		if output, err = build.CombinedOutput(); err != nil {
-			err = fmt.Errorf("%w\n%s", err, output)
+		if output, failure := build.CombinedOutput(); failure != nil {
+			err = fmt.Errorf("%w\n%s", failure, output)
 		}
 	}
 	if err != nil {
@@ -125,10 +124,7 @@ func linkedVersion() string {
 // FromSynthFolder makes a path absolute, since Terraform runs in the stack's folder under cdktf.out.
 func FromSynthFolder(path string) string {
 	path = strings.TrimSpace(path)
-	if path == "" || path[0] == '~' || path[0] == '/' || tf.HasToken(path) {
-		return path
-	}
-	if absolute, err := filepath.Abs(path); err == nil {
+	if absolute, err := filepath.Abs(path); err == nil && path != "" && path[0] != '~' && path[0] != '/' && !tf.HasToken(path) {
 		return absolute
 	}
 	return path

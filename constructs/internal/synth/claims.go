@@ -33,23 +33,15 @@ func (s *Stack) AddClaims(owner constructs.IConstruct, claims func(*Output) []Cl
 
 // clashes reports the first clash of each claimant.
 func (s *Stack) clashes(out *Output) []string {
-	type holder struct {
-		owner constructs.IConstruct
-		share string
-	}
 	var problems []string
-	holders := map[string]holder{}
+	owners, shares := map[string]constructs.IConstruct{}, map[string]string{}
 	for _, c := range s.claimants {
 		reported := false
 		for _, claim := range c.claims(out) {
-			key := fmt.Sprintf("%q", claim.Key)
-			first, held := holders[key]
-			switch {
-			case !held:
-				holders[key] = holder{c.owner, claim.Share}
-			case !reported && (claim.Share == "" || claim.Share != first.share):
-				problems = append(problems, fmt.Sprintf("%s: clashes with %s: %s", ownersPath(c.owner), ownersPath(first.owner), claim.Problem))
-				reported = true
+			if key := fmt.Sprintf("%q", claim.Key); owners[key] == nil {
+				owners[key], shares[key] = c.owner, claim.Share
+			} else if !reported && (claim.Share == "" || claim.Share != shares[key]) {
+				problems, reported = append(problems, fmt.Sprintf("%s: clashes with %s: %s", ownersPath(c.owner), ownersPath(owners[key]), claim.Problem)), true
 			}
 		}
 	}

@@ -4,10 +4,13 @@
 package synth
 
 import (
+	"slices"
 	"sync"
 
 	"github.com/aws/constructs-go/constructs/v10"
 	"github.com/hashicorp/terraform-cdk-go/cdktf"
+
+	"github.com/kubestatus/kubestatus/internal/lists"
 )
 
 // Stack is what our constructs have recorded in one cdktf.TerraformStack.
@@ -46,7 +49,7 @@ func Attach(self, scope constructs.Construct, id string) {
 // Adopt notes that a new construct is in scope, which saves asking for its place.
 func Adopt(construct, scope constructs.IConstruct) Place {
 	outer := PlaceOf(scope)
-	place := Place{outer.Stack, append(outer.Nodes[:len(outer.Nodes):len(outer.Nodes)], construct.Node())}
+	place := Place{outer.Stack, append(slices.Clip(outer.Nodes), construct.Node())}
 	places.Store(construct, place)
 	return place
 }
@@ -56,10 +59,7 @@ func PlaceOf(construct constructs.IConstruct) Place {
 	if known, ok := places.Load(construct); ok {
 		return known.(Place)
 	}
-	var place Place
-	for _, scope := range *construct.Node().Scopes() {
-		place.Nodes = append(place.Nodes, scope.Node())
-	}
+	place := Place{Nodes: lists.Map(*construct.Node().Scopes(), constructs.IConstruct.Node)}
 	stack := cdktf.TerraformStack_Of(construct)
 	known, seen := stacks.LoadOrStore(stack.Node(), &Stack{TerraformStack: stack})
 	if place.Stack = known.(*Stack); !seen {

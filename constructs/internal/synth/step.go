@@ -43,10 +43,8 @@ func Section(address tf.Expr) []string {
 
 // Append adds items to a list of a block, or of the configuration.
 func Append[T any](parent map[string]any, name string, items ...T) {
-	list, _ := parent[name].([]any)
 	for _, item := range items {
-		list = append(list, item)
-		parent[name] = list
+		parent[name] = append(tf.Items(parent[name]), item)
 	}
 }
 

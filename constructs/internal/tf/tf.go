@@ -140,3 +140,15 @@ func IsLiteral(value any) bool {
 	}
 	return false
 }
+
+// LazyText returns a token whose text is asked for each time that CDKTF resolves it.
+func LazyText(produce func(cdktf.IResolveContext) *string) *string {
+	return cdktf.Lazy_StringValue(&lazyText{produce}, nil)
+}
+
+type lazyText struct {
+	produce func(cdktf.IResolveContext) *string
+}
+
+// Produce implements cdktf.IStringProducer.
+func (l *lazyText) Produce(context cdktf.IResolveContext) *string { return l.produce(context) }

@@ -57,3 +57,9 @@ func Members(value any) map[string]any {
 	members, _ := value.(map[string]any)
 	return members
 }
+
+// Items returns nil unless the value is a list.
+func Items(value any) []any {
+	items, _ := value.([]any)
+	return items
+}
