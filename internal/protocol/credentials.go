@@ -1,7 +1,9 @@
 package protocol
 
 import (
+	"cmp"
 	"encoding/json"
+	"maps"
 	"strings"
 
 	"github.com/kubestatus/kubestatus/internal/spelling"
@@ -50,30 +52,21 @@ func (c Credentials) Exec() (*Exec, error) {
 	return exec, nil
 }
 
-// addTo checks a credential without quoting it.
-func (v value) addTo(credentials Credentials) {
-	if _, given := v.parser.values[v.key]; !given {
-		return
+// credentials checks them without quoting any.
+func (p *parser) credentials() Credentials {
+	c := Credentials(maps.Clone(p.values))
+	maps.DeleteFunc(c, func(key, _ string) bool { return KeyCalled(key).Type != TypeCredential })
+	if strings.ContainsAny(c[KeyToken], "\r\n") {
+		p.refuse(KeyToken, "has a line break in it")
 	}
-	if credentials[v.key] = v.text; v.text == "" {
-		return
+	if _, err := ParseBool(cmp.Or(c[KeyInsecure], "false")); err != nil {
+		p.refuse(KeyInsecure, "is not true or false")
 	}
-	switch v.key {
-	case KeyInsecure:
-		if _, err := ParseBool(v.text); err != nil {
-			v.refuse("is not true or false")
-		}
-	case KeyConfigRaw:
-		if credentials[KeyConfigPath]+credentials[KeyConfigPaths] != "" {
-			v.refuse("stands in place of config_path and config_paths; set only one of them")
-		}
-	case KeyToken:
-		if strings.ContainsAny(v.text, "\r\n") {
-			v.refuse("has a line break in it")
-		}
-	case KeyExec:
-		if _, err := credentials.Exec(); err != nil {
-			v.parser.problems = append(v.parser.problems, err)
-		}
+	if c[KeyConfigRaw] != "" && c[KeyConfigPath]+c[KeyConfigPaths] != "" {
+		p.refuse(KeyConfigRaw, "stands in place of config_path and config_paths; set only one of them")
 	}
+	if _, err := c.Exec(); err != nil {
+		p.problems = append(p.problems, err)
+	}
+	return c
 }

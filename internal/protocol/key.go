@@ -22,9 +22,6 @@ type Key struct {
 
 	// Variables are where the kubernetes provider looks for a credential that is not set.
 	Variables []string
-
-	// read checks the key's value and puts it into the query. It is nil if another key's does that.
-	read func(*Query, value)
 }
 
 // KeyType says what a key's text holds.
@@ -45,6 +42,14 @@ const (
 // Keys describes every query key.
 func Keys() []Key { return slices.Clone(keyTable) }
 
+// KeyCalled returns the zero Key for a name that is none.
+func KeyCalled(name string) Key {
+	if i := slices.IndexFunc(keyTable, func(key Key) bool { return key.Name == name }); i >= 0 {
+		return keyTable[i]
+	}
+	return Key{}
+}
+
 // WaitKeys lists the query keys that are neither credentials nor about a named field.
 func WaitKeys() []string { return keyNames("", TypeBool, TypeList) }
 
@@ -56,10 +61,6 @@ func CredentialKeys() []string { return keyNames(TypeCredential) }
 
 func keyNames(types ...KeyType) []string {
 	return lists.Map(lists.Filter(keyTable, func(key Key) bool { return slices.Contains(types, key.Type) }), func(key Key) string { return key.Name })
-}
-
-func credentialKey(name string, variables ...string) Key {
-	return Key{Name: name, Type: TypeCredential, Variables: variables, read: func(q *Query, v value) { v.addTo(q.Credentials) }}
 }
 
 func words[T ~string](values []T) []string {

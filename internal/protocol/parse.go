@@ -1,7 +1,6 @@
 package protocol
 
 import (
-	"cmp"
 	"errors"
 	"fmt"
 	"slices"
@@ -16,15 +15,7 @@ func Parse(values map[string]string) (*Query, error) {
 		// What a mistyped key would have set is missing, and saying so too would mislead.
 		return nil, errors.Join(p.problems...)
 	}
-	q := &Query{Credentials: Credentials{}}
-	for _, key := range keyTable {
-		if key.read != nil {
-			key.read(q, value{p, key.Name, cmp.Or(p.values[key.Name], key.Default)})
-		}
-	}
-	if q.All {
-		q.MinCount = max(q.MinCount, 1)
-	}
+	q := p.query()
 	switch {
 	case p.values[KeyTeardown] != "":
 		p.checkTeardown(q)
@@ -38,6 +29,28 @@ func Parse(values map[string]string) (*Query, error) {
 		return nil, errors.Join(p.problems...)
 	}
 	return q, nil
+}
+
+// query checks each value by itself.
+func (p *parser) query() *Query {
+	v := p.value
+	isSet := func(key string) bool { return parsed(v(key), ParseBool) }
+	q := &Query{
+		Kind: v(KeyKind).kind(), APIVersion: v(KeyAPIVersion).apiVersion(), Name: v(KeyName).objectName(),
+		Selector: v(KeySelector).selector(), FieldSelector: v(KeyFieldSelector).fieldSelector(), Namespace: v(KeyNamespace).namespace(),
+		All: isSet(KeyAll) || p.values[KeyMinCount] != "", MinCount: v(KeyMinCount).count(), Absent: isSet(KeyAbsent), Teardown: isSet(KeyTeardown),
+		Except: parsed(v(KeyExcept), ParseExceptions), Revision: v(KeyRevision).wholeNumber(), FirstDeployed: v(KeyFirstDeployed).wholeNumber(),
+		RefuseRollback: isSet(KeyRefuseRollback), Addresses: v(KeyAddress).addresses(), MinAddresses: v(KeyMinAddresses).count(),
+		AddressPath: v(KeyAddressPath).path(), Scope: oneOf(v(KeyScope), v(KeyScope).text, Scopes()), Fields: p.fields(),
+		Conditions: v(KeyCondition).conditions(), FailConditions: v(KeyFailCondition).conditions(), Ready: isSet(KeyReady), CheckGeneration: isSet(KeyCheckGeneration),
+		Settle: parsed(v(KeySettle), ParseDuration), Resolve: isSet(KeyResolve), Resolver: v(KeyResolver).resolver(),
+		Probe: v(KeyProbe).probe(), ProbeHost: v(KeyProbeHost).probeHost(),
+		Timeout: parsed(v(KeyTimeout), ParseDuration), MoveTimeout: parsed(v(KeyMoveTimeout), ParseDuration), Credentials: p.credentials(),
+	}
+	if q.All {
+		q.MinCount = max(q.MinCount, 1)
+	}
+	return q
 }
 
 // parser gathers every problem, so that one run reports them all.

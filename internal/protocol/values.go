@@ -46,7 +46,9 @@ type value struct {
 	key, text string
 }
 
-func (p *parser) value(key string) value { return value{p, key, p.values[key]} }
+func (p *parser) value(key string) value {
+	return value{p, key, cmp.Or(p.values[key], KeyCalled(key).Default)}
+}
 
 func (v value) refuse(format string, args ...any) { v.parser.refuse(shorten(v.key), format, args...) }
 

@@ -18,8 +18,8 @@ const twoContexts = `{"current-context": "east",
 
 // setVariables leaves only these of the provider's variables set.
 func setVariables(t *testing.T, values map[string]string) {
-	for _, names := range variables {
-		for _, name := range names {
+	for _, key := range protocol.Keys() {
+		for _, name := range key.Variables {
 			t.Setenv(name, values[name])
 		}
 	}

@@ -18,18 +18,9 @@ import (
 	"github.com/kubestatus/kubestatus/internal/protocol"
 )
 
-// variables is where the kubernetes provider looks for each argument that is not set.
-var variables = func() map[string][]string {
-	names := map[string][]string{}
-	for _, key := range protocol.Keys() {
-		names[key.Name] = key.Variables
-	}
-	return names
-}()
-
 // variableOf returns the first of the key's variables that is set, or "".
 func variableOf(key string) string {
-	for _, name := range variables[key] {
+	for _, name := range protocol.KeyCalled(key).Variables {
 		if value := os.Getenv(name); strings.TrimSpace(value) != "" || key == protocol.KeyPassword && value != "" {
 			return name
 		}
@@ -87,7 +78,7 @@ func overridesOf(settings protocol.Credentials) (*clientcmd.ConfigOverrides, err
 	}
 	for _, key := range []string{protocol.KeyClusterCACertificate, protocol.KeyClientCertificate, protocol.KeyClientKey} {
 		if settings[key] != "" && !strings.Contains(settings[key], "-----BEGIN") {
-			return nil, fmt.Errorf("%s (or %s) is not PEM text; if it is base64, wrap it in base64decode()", key, variables[key][0])
+			return nil, fmt.Errorf("%s (or %s) is not PEM text; if it is base64, wrap it in base64decode()", key, protocol.KeyCalled(key).Variables[0])
 		}
 	}
 	if host := settings[protocol.KeyHost]; host != "" {
