@@ -3,6 +3,7 @@ package fieldpath
 import (
 	"errors"
 	"fmt"
+	"regexp"
 	"strings"
 
 	"github.com/tidwall/gjson"
@@ -80,4 +81,36 @@ func gjsonModifier(written string) (Step, error) {
 		}
 		return nil
 	}}, nil
+}
+
+// A filter runs inside gjson, where nothing can stop it. These limits keep one from filling the memory.
+func checkGjsonFilter(condition string) error {
+	const mostFilterModifiers = 3
+	path := filterPath(condition)
+	if regexp.MustCompile(`(^|[.|(])\s*[\[{]`).MatchString(path) {
+		return errors.New("a filter cannot hold a multipath")
+	}
+	if strings.Count(path, "@") > mostFilterModifiers {
+		return fmt.Errorf("a filter can hold at most %d modifiers", mostFilterModifiers)
+	}
+	return nil
+}
+
+// filterPath returns what gjson will take for a path, and not for the value to compare: all before the first operator
+// outside brackets. Where a quote or an escape makes that hard to tell, it returns everything.
+func filterPath(condition string) string {
+	depth := 0
+	for i, r := range condition {
+		switch {
+		case r == '"' || r == '\\':
+			return condition
+		case r == '(' || r == '[':
+			depth++
+		case r == ')' || r == ']':
+			depth--
+		case depth == 0 && strings.ContainsRune("!=<>%", r):
+			return condition[:i]
+		}
+	}
+	return condition
 }

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"reflect"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -80,4 +81,13 @@ func (f finder) find(document string) []gjson.Result {
 	groups, _ := f.FindResults(value)
 	found := lists.Filter(slices.Concat(groups...), reflect.Value.IsValid)
 	return lists.Map(found, func(result reflect.Value) gjson.Result { return gjson.Parse(encode.JSON(result.Interface())) })
+}
+
+// A descent runs inside client-go, where nothing can stop it. This limit keeps one from filling the memory.
+func checkDescents(expression string) error {
+	const mostDescents = 2
+	if strings.Count(regexp.MustCompile(`==\s*"[^"]*"\)`).ReplaceAllString(expression, ""), "..") > mostDescents {
+		return fmt.Errorf("it can descend with .. at most %d times", mostDescents)
+	}
+	return nil
 }

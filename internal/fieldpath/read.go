@@ -30,6 +30,8 @@ func (m *Mismatch) String() string {
 // Read returns the value at the path, which does not exist if it is absent, null, "", [] or {}.
 // There is a mismatch when the path steps into a list without an index, or has too many matches.
 func (p Path) Read(object gjson.Result) (gjson.Result, *Mismatch) {
+	// Each step can multiply the matches of the one before.
+	const mostMatches = 100_000
 	nodes, plural := []gjson.Result{object}, false
 	for i, step := range p.steps {
 		if step.gathers && plural {

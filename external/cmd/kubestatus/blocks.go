@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"io"
 	"os"
 	"strconv"
 	"strings"
@@ -23,11 +24,7 @@ func newBlockCommand(name string, answer func(*blocks.Call, context.Context, job
 		Use:    name,
 		Hidden: true,
 		RunE: func(cmd *cobra.Command, _ []string) error {
-			values, err := readValues(cmd.Context(), cmd.InOrStdin())
-			if err != nil {
-				return err
-			}
-			call, err := parseCall(values)
+			call, err := readCall(cmd.Context(), cmd.InOrStdin(), false)
 			if err != nil {
 				return err
 			}
@@ -39,12 +36,17 @@ func newBlockCommand(name string, answer func(*blocks.Call, context.Context, job
 			if err != nil {
 				return err
 			}
-			return printJSON(cmd.OutOrStdout(), result, "")
+			return printLine(cmd.OutOrStdout(), toJSON(result, ""))
 		},
 	}
 }
 
-func parseCall(values map[string]string) (*blocks.Call, error) {
+// readCall takes a plain query too, if mayBePlain.
+func readCall(ctx context.Context, in io.Reader, mayBePlain bool) (*blocks.Call, error) {
+	values, err := readValues(ctx, in)
+	if err != nil || mayBePlain && !blocks.IsCall(values) {
+		return &blocks.Call{Query: values}, err
+	}
 	call, err := blocks.ParseCall(values)
 	if errors.Is(err, blocks.ErrOtherVersion) {
 		return nil, fmt.Errorf("this program (%s) is of another version than the module that runs it; upgrade kubestatus and its modules together", currentVersion())
@@ -68,11 +70,7 @@ func newGateCommand() *cobra.Command {
 			if query == "" {
 				return errors.New("gate needs a JSON query in the variable " + protocol.EnvQuery)
 			}
-			values, err := readValues(cmd.Context(), strings.NewReader(query))
-			call := &blocks.Call{Query: values}
-			if blocks.IsCall(values) {
-				call, err = parseCall(values)
-			}
+			call, err := readCall(cmd.Context(), strings.NewReader(query), true)
 			if err != nil {
 				return err
 			}

@@ -32,7 +32,7 @@ func runDataSource(cmd *cobra.Command) error {
 		failure.Details = append(failure.Details, "To destroy without this value, add -refresh=false to destroy or plan -destroy. For cdktf: TF_CLI_ARGS_destroy=-refresh=false")
 		return failure
 	}
-	return printJSON(cmd.OutOrStdout(), verdict.Result, "")
+	return printLine(cmd.OutOrStdout(), toJSON(verdict.Result, ""))
 }
 
 // readValues takes a query as Terraform gives it.
@@ -45,10 +45,6 @@ func readValues(ctx context.Context, in io.Reader) (map[string]string, error) {
 		return nil, job.WrongQuery(err)
 	}
 	return values, nil
-}
-
-func printJSON(out io.Writer, result map[string]string, indent string) error {
-	return printLine(out, toJSON(result, indent))
 }
 
 // toJSON takes only values that always encode.

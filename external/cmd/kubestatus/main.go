@@ -41,27 +41,14 @@ func main() {
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
 	err := newRootCommand().ExecuteContext(ctx)
 	stop()
-	if err != nil {
-		fmt.Fprintln(os.Stderr, message(err))
-	}
-	os.Exit(exitStatus(err))
-}
-
-func exitStatus(err error) int {
-	if err == nil {
-		return exitHeld
-	}
 	if _, failed := errors.AsType[*explain.Failure](err); failed {
-		return exitFailed
+		fmt.Fprintln(os.Stderr, err)
+		os.Exit(exitFailed)
+	} else if err != nil {
+		fmt.Fprintln(os.Stderr, "kubestatus:", err)
+		os.Exit(exitWrongQuery)
 	}
-	return exitWrongQuery
-}
-
-func message(err error) string {
-	if exitStatus(err) == exitFailed {
-		return err.Error()
-	}
-	return "kubestatus: " + err.Error()
+	os.Exit(exitHeld)
 }
 
 func newRootCommand() *cobra.Command {

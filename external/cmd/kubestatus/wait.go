@@ -85,7 +85,7 @@ func runWait(cmd *cobra.Command, args []string, flags *waitFlags) error {
 	case j.Rules.Absent:
 		return nil
 	case key == "":
-		return printJSON(cmd.OutOrStdout(), result, "  ")
+		return printLine(cmd.OutOrStdout(), toJSON(result, "  "))
 	case result[key] == "":
 		return &explain.Failure{Headline: fmt.Sprintf("%s has no %s.", explain.Subject(j.Rules.Query, j.Source.Kind(), status.Verdict{}), key)}
 	}

@@ -8,6 +8,7 @@ import (
 	"cmp"
 	"net/netip"
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/kubestatus/kubestatus/internal/encode"
@@ -39,15 +40,7 @@ func (l List) Sorted(wanted []protocol.Address) List {
 	return List{slices.Compact(ips), slices.CompactFunc(hostnames, strings.EqualFold)}
 }
 
-func falseFirst(x, y bool) int {
-	switch {
-	case x == y:
-		return 0
-	case y:
-		return -1
-	}
-	return 1
-}
+func falseFirst(x, y bool) int { return strings.Compare(strconv.FormatBool(x), strconv.FormatBool(y)) }
 
 // within keeps the addresses in scope, in the same order.
 func (l List) within(scope protocol.Scope) List {

@@ -55,29 +55,22 @@ func (c *Client) open(ctx context.Context, r request, state *requestState) (io.R
 	for name := range r.params {
 		call.Param(name, r.params.Get(name))
 	}
-	type outcome struct {
-		body io.ReadCloser
-		err  error
-	}
-	done := make(chan outcome)
+	// The end of ctx also closes a body that comes too late.
+	var body io.ReadCloser
+	done := make(chan error, 1)
 	go func() {
-		body, err := call.Stream(context.WithValue(ctx, requestStateKey{}, state))
-		select {
-		case done <- outcome{body, err}:
-		case <-ctx.Done():
-			if err == nil {
-				_ = body.Close()
-			}
-		}
+		var err error
+		body, err = call.Stream(context.WithValue(ctx, requestStateKey{}, state))
+		done <- err
 	}()
 	select {
 	case <-ctx.Done():
 		return nil, c.faultOf(errSilent, state)
-	case result := <-done:
-		if result.err != nil {
-			return nil, c.faultOf(result.err, state)
+	case err := <-done:
+		if err != nil {
+			return nil, c.faultOf(err, state)
 		}
-		return result.body, nil
+		return body, nil
 	}
 }
 

@@ -2,6 +2,7 @@ package cluster
 
 import (
 	"bytes"
+	"cmp"
 	"context"
 	"fmt"
 	"io"
@@ -74,10 +75,8 @@ func withRetries(next http.RoundTripper) http.RoundTripper {
 }
 
 func stateOf(request *http.Request) *requestState {
-	if state, ok := request.Context().Value(requestStateKey{}).(*requestState); ok {
-		return state
-	}
-	return &requestState{}
+	state, _ := request.Context().Value(requestStateKey{}).(*requestState)
+	return cmp.Or(state, &requestState{})
 }
 
 func isWorthRetrying(ctx context.Context, response *http.Response, err error) (bool, error) {

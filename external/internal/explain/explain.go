@@ -8,9 +8,7 @@ import (
 
 	"github.com/kubestatus/kubestatus/external/internal/cluster"
 	"github.com/kubestatus/kubestatus/external/internal/readiness"
-	"github.com/kubestatus/kubestatus/external/internal/schema"
 	"github.com/kubestatus/kubestatus/external/internal/status"
-	"github.com/kubestatus/kubestatus/internal/fieldpath"
 	"github.com/kubestatus/kubestatus/internal/kinds"
 	"github.com/kubestatus/kubestatus/internal/protocol"
 )
@@ -76,17 +74,6 @@ func Unverified(subject string, verdict status.Verdict) string {
 // Unreadable is the line of progress during a fault.
 func Unreadable(subject string, fault *cluster.Fault) string {
 	return subject + " cannot be read yet: " + fault.Problem
-}
-
-// PathsNotInSchema has a sentence for each of the paths that the kind's schema lacks.
-func PathsNotInSchema(kind kinds.Kind, known schema.Schema, paths []fieldpath.Path) []string {
-	var sentences []string
-	for _, path := range paths {
-		if mismatch := known.Check(path); mismatch != nil {
-			sentences = append(sentences, fmt.Sprintf("The schema of %s lacks %s: %s", kind.Name, path, mismatch))
-		}
-	}
-	return sentences
 }
 
 // Pods has a sentence for the first few pods that are stuck. If none is, withStarting gives those that are just not ready.

@@ -142,11 +142,8 @@ func (lists conditionLists) deciding(name string) conditionLists {
 	return slices.DeleteFunc(slices.Clone(lists), func(list conditionList) bool { return !has[list.list] })
 }
 
-func (lists conditionLists) ofType(name string) (found []condition) {
-	for _, list := range lists.deciding(name) {
-		found = append(found, list.ofType(name)...)
-	}
-	return found
+func (lists conditionLists) ofType(name string) []condition {
+	return slices.DeleteFunc(lists.deciding(name).all(), func(c condition) bool { return !c.isOfType(name) })
 }
 
 // RequireConditions holds the wait until the object has each wanted condition, and fails it on any of the failures.

@@ -84,12 +84,5 @@ func (p parentRef) agreesWith(other parentRef) bool {
 
 // String gives the name, with the section and the port if there are any.
 func (p parentRef) String() string {
-	text := p.name
-	if p.section != "" {
-		text += ", section " + p.section
-	}
-	if p.port != "" {
-		text += ", port " + p.port
-	}
-	return phrase.OneLine(text)
+	return phrase.OneLine(p.name + strings.TrimSuffix(", section "+p.section, ", section ") + strings.TrimSuffix(", port "+p.port, ", port "))
 }

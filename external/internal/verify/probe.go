@@ -76,12 +76,7 @@ func probe(ctx context.Context, template, host, address string) error {
 	ctx, cancel := context.WithTimeout(ctx, attemptLimit)
 	defer cancel()
 
-	code := 0
-	if target.Scheme == "tcp" {
-		err = connect(ctx, target.Host)
-	} else {
-		code, err = fetch(ctx, target, host)
-	}
+	code, err := fetch(ctx, target, host)
 	if untrusted, ok := errors.AsType[*tls.CertificateVerificationError](err); ok {
 		return fmt.Errorf("%s has a certificate that is not trusted (%s); probe_host sets the name to expect",
 			shown, strings.TrimPrefix(untrusted.Err.Error(), "x509: "))
@@ -95,16 +90,15 @@ func probe(ctx context.Context, template, host, address string) error {
 	return nil
 }
 
-func connect(ctx context.Context, hostPort string) error {
-	connection, err := new(net.Dialer).DialContext(ctx, "tcp", hostPort)
-	if err != nil {
-		return err
-	}
-	return connection.Close()
-}
-
 // fetch uses no proxy, which would connect to the Host header's name instead of the address.
-func fetch(ctx context.Context, target *url.URL, host string) (int, error) {
+func fetch(ctx context.Context, target *url.URL, host string) (code int, err error) {
+	if target.Scheme == "tcp" {
+		connection, err := new(net.Dialer).DialContext(ctx, "tcp", target.Host)
+		if err != nil {
+			return 0, err
+		}
+		return 0, connection.Close()
+	}
 	request, err := retryablehttp.NewRequestWithContext(ctx, http.MethodGet, target.String(), nil)
 	if err != nil {
 		return 0, err

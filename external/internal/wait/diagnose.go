@@ -2,6 +2,7 @@ package wait
 
 import (
 	"context"
+	"fmt"
 	"time"
 
 	"github.com/kubestatus/kubestatus/external/internal/cluster"
@@ -44,7 +45,7 @@ func podTroubles(ctx context.Context, source Source, verdict status.Verdict, wit
 }
 
 // pathsNotInSchema is no reason to stop waiting on a custom kind, since its CRD may be upgraded in this apply.
-func pathsNotInSchema(ctx context.Context, source Source, kind kinds.Kind, paths []fieldpath.Path) []string {
+func pathsNotInSchema(ctx context.Context, source Source, kind kinds.Kind, paths []fieldpath.Path) (sentences []string) {
 	if len(paths) == 0 {
 		return nil
 	}
@@ -52,8 +53,10 @@ func pathsNotInSchema(ctx context.Context, source Source, kind kinds.Kind, paths
 	if !ok {
 		known, ok = source.Schema(ctx, kind)
 	}
-	if !ok {
-		return nil
+	for _, path := range paths {
+		if mismatch := known.Check(path); ok && mismatch != nil {
+			sentences = append(sentences, fmt.Sprintf("The schema of %s lacks %s: %s", kind.Name, path, mismatch))
+		}
 	}
-	return explain.PathsNotInSchema(kind, known, paths)
+	return sentences
 }

@@ -46,7 +46,7 @@ type loop struct {
 
 func (w Wait) newLoop() *loop {
 	return &loop{
-		Wait: w, observer: observe.New(w.Source), schemas: schemaChecker{source: w.Source},
+		Wait: w, observer: observe.New(w.Source), schemas: schemaChecker{w.Source, map[string]bool{}},
 		reporter: reporter{progress: w.Progress, source: w.Source, several: w.Rules.All},
 	}
 }

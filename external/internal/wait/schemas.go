@@ -2,7 +2,6 @@ package wait
 
 import (
 	"context"
-	"slices"
 	"time"
 
 	"github.com/kubestatus/kubestatus/external/internal/schema"
@@ -13,17 +12,17 @@ import (
 
 // schemaChecker finds what a kind can never have, and so must not be waited for.
 type schemaChecker struct {
-	source         Source
-	checked        map[string]bool
-	askedForStatus []string
+	source Source
+	// checked has each path and each kind that has been asked about.
+	checked map[string]bool
 }
 
 // rulesOutStatus reports whether the kind can have no status. It asks the server once.
 func (c *schemaChecker) rulesOutStatus(ctx context.Context, kind kinds.Kind) bool {
-	if slices.Contains(c.askedForStatus, kind.Resource()) {
+	if c.checked["kind "+kind.Resource()] {
 		return false
 	}
-	c.askedForStatus = append(c.askedForStatus, kind.Resource())
+	c.checked["kind "+kind.Resource()] = true
 	known, ok := schema.BuiltIn(kind)
 	// A new CRD's schema is published a moment after its kind is served.
 	const tries, interval = 4, 300 * time.Millisecond
@@ -39,9 +38,6 @@ func (c *schemaChecker) checkPaths(ctx context.Context, verdict status.Verdict) 
 	kind := c.source.Kind()
 	if !kinds.IsBuiltInGroup(kind.Group) || verdict.State == status.Failed {
 		return verdict
-	}
-	if c.checked == nil {
-		c.checked = map[string]bool{}
 	}
 	var served *schema.Schema
 	for _, path := range verdict.Absent {
