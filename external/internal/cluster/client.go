@@ -56,7 +56,7 @@ func Connect(access credentials.Access, options Options) (*Client, error) {
 
 	transport, plugin, err := credentials.Transport(config, options.OnPluginOutput)
 	if err != nil {
-		return nil, err
+		return nil, credentials.Unusable(err)
 	}
 	api, err := rest.UnversionedRESTClientForConfigAndClient(config, &http.Client{Transport: transport, CheckRedirect: followNoRedirect})
 	if err != nil {

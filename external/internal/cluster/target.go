@@ -34,9 +34,10 @@ type Target struct {
 	ref          kinds.Ref
 	kind         kinds.Kind
 	// rediscover is set while kind is unknown, or is no longer served.
-	rediscover                bool
-	late                      *lateKind
-	noListUntil, noWatchUntil time.Time
+	rediscover bool
+	// late is what the last whole discovery said of a kind that is not served yet.
+	late                                 *Fault
+	lateSince, noListUntil, noWatchUntil time.Time
 }
 
 // Snapshot is the matching objects at one moment.

@@ -2,7 +2,6 @@
 package credentials
 
 import (
-	"net/http"
 	"strings"
 
 	_ "k8s.io/client-go/plugin/pkg/client/auth/oidc" // The kubernetes provider takes this auth-provider too.
@@ -51,20 +50,4 @@ func (a Access) IsRefreshable() bool {
 	// client-go ignores a plugin beside a static credential.
 	static := c.BearerToken != "" || c.Username != "" || len(c.CertData) > 0 || c.CertFile != ""
 	return c.BearerTokenFile != "" || c.AuthProvider != nil || c.ExecProvider != nil && !static
-}
-
-// Transport returns what adds the credentials to each request, and the plugin that supplies them, or nil.
-// onPluginOutput gets each line of the plugin's stderr, and may be nil.
-func Transport(config *rest.Config, onPluginOutput func(line string)) (transport http.RoundTripper, plugin *Plugin, err error) {
-	if config.ExecProvider != nil {
-		var restore func()
-		if plugin, restore, err = capturePlugin(config.ExecProvider, onPluginOutput); err != nil {
-			return nil, nil, Unusable(err)
-		}
-		defer restore()
-	}
-	if transport, err = rest.TransportFor(config); err != nil {
-		return nil, nil, Unusable(err)
-	}
-	return transport, plugin, nil
 }

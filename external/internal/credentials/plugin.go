@@ -2,6 +2,7 @@ package credentials
 
 import (
 	"io"
+	"net/http"
 	"os"
 	"slices"
 	"strings"
@@ -9,6 +10,7 @@ import (
 	"time"
 	"unicode"
 
+	"k8s.io/client-go/rest"
 	clientcmdapi "k8s.io/client-go/tools/clientcmd/api"
 
 	"github.com/kubestatus/kubestatus/internal/lists"
@@ -22,18 +24,21 @@ type Plugin struct {
 	lines  []string
 }
 
-// capturePlugin points os.Stderr at a pipe until restore is called, for client-go to hand to the plugin. A plugin that
-// hangs then holds none of Terraform's pipes.
-func capturePlugin(config *clientcmdapi.ExecConfig, echo func(string)) (p *Plugin, restore func(), err error) {
-	reader, writer, err := os.Pipe()
-	if err != nil {
-		return nil, nil, err
+// Transport returns what adds the credentials to each request, and the plugin that supplies them, or nil.
+// echo gets each line of the plugin's stderr, and may be nil.
+func Transport(config *rest.Config, echo func(line string)) (transport http.RoundTripper, plugin *Plugin, err error) {
+	if config.ExecProvider != nil {
+		// client-go hands the plugin what os.Stderr is now. With a pipe there, one that hangs holds none of Terraform's.
+		reader, writer, err := os.Pipe()
+		if err != nil {
+			return nil, nil, err
+		}
+		defer func(stderr *os.File) { os.Stderr = stderr }(os.Stderr)
+		os.Stderr, plugin = writer, &Plugin{Config: config.ExecProvider}
+		go plugin.record(reader, echo)
 	}
-	p = &Plugin{Config: config}
-	go p.record(reader, echo)
-	stderr := os.Stderr
-	os.Stderr = writer
-	return p, func() { os.Stderr = stderr }, nil
+	transport, err = rest.TransportFor(config)
+	return transport, plugin, err
 }
 
 // Name is the command's first word. Any more may be arguments that were put there by mistake, and hold a secret.

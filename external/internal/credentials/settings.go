@@ -15,6 +15,7 @@ import (
 	"k8s.io/client-go/tools/clientcmd"
 	clientcmdapi "k8s.io/client-go/tools/clientcmd/api"
 
+	"github.com/kubestatus/kubestatus/internal/lists"
 	"github.com/kubestatus/kubestatus/internal/protocol"
 )
 
@@ -47,10 +48,8 @@ func withVariables(arguments protocol.Credentials, hidden []string) protocol.Cre
 }
 
 func expandHome(path string) string {
-	if path == "~" || strings.HasPrefix(filepath.ToSlash(path), "~/") {
-		if home, err := os.UserHomeDir(); err == nil {
-			return home + path[1:]
-		}
+	if home, err := os.UserHomeDir(); err == nil && strings.HasPrefix(filepath.ToSlash(path)+"/", "~/") {
+		return home + path[1:]
 	}
 	return path
 }
@@ -102,14 +101,10 @@ func execOf(settings protocol.Credentials) (*clientcmdapi.ExecConfig, error) {
 	if exec == nil {
 		return nil, err
 	}
-	config := &clientcmdapi.ExecConfig{
-		APIVersion:      exec.APIVersion,
-		Command:         expandHome(exec.Command),
-		Args:            exec.Args,
-		InteractiveMode: clientcmdapi.IfAvailableExecInteractiveMode,
-	}
-	for _, name := range slices.Sorted(maps.Keys(exec.Env)) {
-		config.Env = append(config.Env, clientcmdapi.ExecEnvVar{Name: name, Value: exec.Env[name]})
-	}
-	return config, nil
+	env := lists.Map(slices.Sorted(maps.Keys(exec.Env)), func(name string) clientcmdapi.ExecEnvVar {
+		return clientcmdapi.ExecEnvVar{Name: name, Value: exec.Env[name]}
+	})
+	return &clientcmdapi.ExecConfig{
+		APIVersion: exec.APIVersion, Command: expandHome(exec.Command), Args: exec.Args, Env: env, InteractiveMode: clientcmdapi.IfAvailableExecInteractiveMode,
+	}, nil
 }

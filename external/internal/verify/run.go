@@ -121,18 +121,14 @@ func (r *Run) repeat(ctx context.Context) {
 		if ctx.Err() != nil {
 			return
 		}
-		r.publish(report)
+		r.report.Store(&report)
+		select {
+		case r.changed <- struct{}{}:
+		default:
+		}
 		if report.Passed || !pause.For(ctx, interval) {
 			return
 		}
-	}
-}
-
-func (r *Run) publish(report Report) {
-	r.report.Store(&report)
-	select {
-	case r.changed <- struct{}{}:
-	default:
 	}
 }
 
