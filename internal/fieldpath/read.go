@@ -1,7 +1,6 @@
 package fieldpath
 
 import (
-	"encoding/json"
 	"fmt"
 	"slices"
 	"strconv"
@@ -9,6 +8,7 @@ import (
 
 	"github.com/tidwall/gjson"
 
+	"github.com/kubestatus/kubestatus/internal/encode"
 	"github.com/kubestatus/kubestatus/internal/lists"
 )
 
@@ -107,17 +107,10 @@ func Text(value gjson.Result) string {
 	if value.Type == gjson.String {
 		return value.Str
 	}
-	if value.Type != gjson.JSON {
-		return value.Raw
+	if value.Type == gjson.JSON {
+		if decoded, err := encode.FromJSON(value.Raw); err == nil {
+			return encode.Readable(decoded, "")
+		}
 	}
-	var decoded any
-	decoder := json.NewDecoder(strings.NewReader(value.Raw))
-	decoder.UseNumber()
-	var text strings.Builder
-	encoder := json.NewEncoder(&text)
-	encoder.SetEscapeHTML(false)
-	if decoder.Decode(&decoded) != nil || encoder.Encode(decoded) != nil {
-		return value.Raw
-	}
-	return strings.TrimSuffix(text.String(), "\n")
+	return value.Raw
 }

@@ -2,7 +2,6 @@
 package manifest
 
 import (
-	"bytes"
 	"cmp"
 	"encoding/json"
 	"errors"
@@ -24,14 +23,6 @@ type Object map[string]any
 
 // ErrNoObject is for a value that is a list or a scalar.
 var ErrNoObject = errors.New("is not an object with apiVersion, kind and metadata")
-
-func decode(text []byte) (any, error) {
-	var value any
-	decoder := json.NewDecoder(bytes.NewReader(text))
-	decoder.UseNumber()
-	err := decoder.Decode(&value)
-	return value, err
-}
 
 func asObject(value any) (Object, error) {
 	if object, ok := value.(map[string]any); ok {

@@ -10,6 +10,7 @@ import (
 	"github.com/hashicorp/terraform-cdk-go/cdktf"
 
 	"github.com/kubestatus/kubestatus/constructs/internal/tf"
+	"github.com/kubestatus/kubestatus/internal/encode"
 	"github.com/kubestatus/kubestatus/internal/kinds"
 )
 
@@ -19,7 +20,7 @@ func FromValue(value any) (Object, error) {
 	if err != nil {
 		return nil, fmt.Errorf("cannot be marshalled: %s", strings.TrimPrefix(err.Error(), "json: "))
 	}
-	decoded, err := decode(text)
+	decoded, err := encode.FromJSON(string(text))
 	if err != nil {
 		return nil, err
 	}

@@ -77,7 +77,7 @@ func readDocuments(text string, unindent func(string) string) (documents []any, 
 			encoded, err = yaml.YAMLToJSON(encoded)
 		}
 		if err == nil {
-			each.value, err = decode([]byte(tokens.Replace(string(encoded))))
+			each.value, err = encode.FromJSON(tokens.Replace(string(encoded)))
 		}
 		if err != nil {
 			return nil, fmt.Errorf("cannot be read: %s", strings.TrimPrefix(err.Error(), "yaml: "))

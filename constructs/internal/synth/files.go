@@ -1,9 +1,7 @@
 package synth
 
 import (
-	"bytes"
 	"embed"
-	"encoding/json"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -11,6 +9,9 @@ import (
 	"path/filepath"
 
 	"github.com/hashicorp/terraform-cdk-go/cdktf"
+
+	"github.com/kubestatus/kubestatus/constructs/internal/tf"
+	"github.com/kubestatus/kubestatus/internal/encode"
 )
 
 // AddFile has write put a file into the stack's folder at each real synth. cdktf.Testing_Synth writes none.
@@ -29,18 +30,12 @@ func (s *Stack) Rewrite(edit func(config map[string]any)) {
 		if err != nil {
 			return fmt.Errorf("the constructs need a synth to JSON, not to HCL: %w", err)
 		}
-		var config map[string]any
-		decoder := json.NewDecoder(bytes.NewReader(text))
-		decoder.UseNumber()
-		if err := decoder.Decode(&config); err != nil {
+		config, err := encode.FromJSON(string(text))
+		if err != nil {
 			return err
 		}
-		edit(config)
-		var edited bytes.Buffer
-		encoder := json.NewEncoder(&edited)
-		encoder.SetIndent("", "  ")
-		encoder.SetEscapeHTML(false)
-		return errors.Join(encoder.Encode(config), os.WriteFile(path, edited.Bytes(), 0o644))
+		edit(tf.Members(config))
+		return os.WriteFile(path, []byte(encode.Readable(config, "  ")+"\n"), 0o644)
 	})
 }
 

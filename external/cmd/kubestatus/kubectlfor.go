@@ -5,6 +5,7 @@ import (
 	"regexp"
 	"strings"
 
+	"github.com/kubestatus/kubestatus/internal/encode"
 	"github.com/kubestatus/kubestatus/internal/fieldpath"
 	"github.com/kubestatus/kubestatus/internal/protocol"
 )
@@ -43,7 +44,7 @@ func addJSONPath(values map[string]string, argument, name string) error {
 	expression := `\s*` + regexp.QuoteMeta(wanted) + `\s*`
 	if parsed, err := fieldpath.Parse(path); err == nil && parsed.IsPlural() {
 		// kubectl compares a wildcard's one match, which for us is a list of one.
-		expression += `|\[(` + regexp.QuoteMeta(toJSON(wanted, "")) + "|" + regexp.QuoteMeta(wanted) + `)\]`
+		expression += `|\[(` + regexp.QuoteMeta(encode.Readable(wanted, "")) + "|" + regexp.QuoteMeta(wanted) + `)\]`
 	}
 	values[protocol.PrefixMatch+name] = "^(" + expression + ")$"
 	return nil

@@ -9,6 +9,7 @@ import (
 
 	"pgregory.net/rapid"
 
+	"github.com/kubestatus/kubestatus/internal/encode"
 	"github.com/kubestatus/kubestatus/internal/lab/labtest"
 	"github.com/kubestatus/kubestatus/internal/lab/property"
 	"github.com/kubestatus/kubestatus/internal/protocol"
@@ -37,7 +38,7 @@ func misplacedSecrets(s *setup, secret string) map[string][]string {
 		paths = append(paths, s.file("config", text))
 	}
 	exec := func(version, command string) string {
-		return toJSON(protocol.Exec{APIVersion: version, Command: command, Args: []string{secret}, Env: keys{"A": secret}}, "")
+		return encode.Readable(protocol.Exec{APIVersion: version, Command: command, Args: []string{secret}, Env: keys{"A": secret}}, "")
 	}
 	const version = "client.authentication.k8s.io/v1"
 	return map[string][]string{

@@ -11,6 +11,7 @@ import (
 	"github.com/tidwall/gjson"
 
 	"github.com/kubestatus/kubestatus/external/internal/blocks"
+	"github.com/kubestatus/kubestatus/internal/encode"
 	"github.com/kubestatus/kubestatus/internal/lab"
 	"github.com/kubestatus/kubestatus/internal/lab/labtest"
 	"github.com/kubestatus/kubestatus/internal/protocol"
@@ -29,7 +30,7 @@ func (s *setup) plan(more keys, unknown ...string) planned {
 	for _, name := range unknown {
 		facts[name] = true
 	}
-	p.query["facts"] = toJSON(map[string]any{"unknown": facts}, "")
+	p.query["facts"] = encode.Readable(map[string]any{"unknown": facts}, "")
 	maps.Copy(p.query, more)
 	labtest.Must(s.t, json.Unmarshal([]byte(s.command(s.query(p.query), "peek").exits(exitHeld).stdout.String()), &p.answer))
 	p.query["notes"] = p.answer["notes"]

@@ -13,6 +13,7 @@ import (
 	"testing"
 	"time"
 
+	"github.com/kubestatus/kubestatus/internal/encode"
 	"github.com/kubestatus/kubestatus/internal/lab"
 	"github.com/kubestatus/kubestatus/internal/lab/labtest"
 	"github.com/kubestatus/kubestatus/internal/protocol"
@@ -38,7 +39,7 @@ func (s *setup) store(revision int, status, record string) labtest.Object {
 }
 
 func record(documents ...string) string {
-	return toJSON(map[string]any{"name": "web", "info": keys{"description": "made-up-word"}, "manifest": "---\n# Source: empty\n---\n" + strings.Join(documents, "\n---\n")}, "")
+	return encode.Readable(map[string]any{"name": "web", "info": keys{"description": "made-up-word"}, "manifest": "---\n# Source: empty\n---\n" + strings.Join(documents, "\n---\n")}, "")
 }
 
 func document(kind lab.Kind, name, more string) string {
@@ -149,7 +150,7 @@ func TestReleaseThatCannotBeAwaited(t *testing.T) {
 func TestReleaseLooksUpEachObjectWhereHelmPutIt(t *testing.T) {
 	s, objects := newSetup(t), labtest.NewSpace(t)
 	budgetKind := lab.Kind{APIVersion: "policy/v1", Name: "PodDisruptionBudget", Plural: "poddisruptionbudgets"}
-	s.store(1, "deployed", toJSON(keys{"name": "web", "namespace": objects.Name, "manifest": strings.Join([]string{
+	s.store(1, "deployed", encode.Readable(keys{"name": "web", "namespace": objects.Name, "manifest": strings.Join([]string{
 		"{apiVersion: v1, kind: ConfigMapList, items: [{metadata: {name: settings, labels: {a: b, a: twice}}}]}",
 		"{apiVersion: v1, kind: Namespace, metadata: {name: default, namespace: No_Such}}",
 		document(lab.Job, "later", "}, spec: {suspend: true}"), document(lab.Deployment, "web", "}, spec: {paused: true}"), document(budgetKind, "web", "}"),

@@ -4,6 +4,7 @@ import (
 	"slices"
 	"testing"
 
+	"github.com/kubestatus/kubestatus/internal/encode"
 	"github.com/kubestatus/kubestatus/internal/lab"
 	"github.com/kubestatus/kubestatus/internal/lab/labtest"
 )
@@ -23,7 +24,7 @@ func TestAllInEveryNamespace(t *testing.T) {
 	gate.exits(exitHeld)
 	names := []string{s.Name + "/web", other.Name + "/web"}
 	slices.Sort(names)
-	s.start(query).returns(keys{"ips": `["192.0.2.9","192.0.2.10"]`, "names": toJSON(names, "")})
+	s.start(query).returns(keys{"ips": `["192.0.2.9","192.0.2.10"]`, "names": encode.Readable(names, "")})
 }
 
 func TestOneObjectHoldsUpAll(t *testing.T) {

@@ -5,6 +5,7 @@ import (
 	"net/http"
 	"testing"
 
+	"github.com/kubestatus/kubestatus/internal/encode"
 	"github.com/kubestatus/kubestatus/internal/lab"
 	"github.com/kubestatus/kubestatus/internal/lab/labtest"
 	"github.com/kubestatus/kubestatus/internal/protocol"
@@ -23,7 +24,7 @@ func (s *setup) ofRelease(object labtest.Object) labtest.Object {
 
 func ownedBy(owner labtest.Object) string {
 	o := owner.Get()
-	return toJSON(map[string]any{"metadata": map[string]any{"ownerReferences": []keys{{
+	return encode.Readable(map[string]any{"metadata": map[string]any{"ownerReferences": []keys{{
 		"apiVersion": o.Get("apiVersion").Str, "kind": o.Get("kind").Str, "name": o.Get("metadata.name").Str, "uid": o.Get("metadata.uid").Str,
 	}}}}, "")
 }

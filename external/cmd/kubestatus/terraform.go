@@ -3,7 +3,6 @@ package main
 import (
 	"cmp"
 	"context"
-	"encoding/json"
 	"errors"
 	"fmt"
 	"io"
@@ -19,6 +18,7 @@ import (
 	"github.com/kubestatus/kubestatus/external/internal/job"
 	"github.com/kubestatus/kubestatus/external/internal/status"
 	"github.com/kubestatus/kubestatus/external/internal/wait"
+	"github.com/kubestatus/kubestatus/internal/encode"
 	"github.com/kubestatus/kubestatus/internal/protocol"
 )
 
@@ -40,7 +40,7 @@ func newBlockCommand(name string, answer func(*blocks.Call, context.Context, job
 			if err != nil {
 				return err
 			}
-			return printLine(cmd.OutOrStdout(), toJSON(result, ""))
+			return printLine(cmd.OutOrStdout(), encode.Readable(result, ""))
 		},
 	}
 }
@@ -108,7 +108,7 @@ func runDataSource(cmd *cobra.Command) error {
 		failure.Details = append(failure.Details, "To destroy without this value, add -refresh=false to destroy or plan -destroy. For cdktf: TF_CLI_ARGS_destroy=-refresh=false")
 		return failure
 	}
-	return printLine(cmd.OutOrStdout(), toJSON(verdict.Result, ""))
+	return printLine(cmd.OutOrStdout(), encode.Readable(verdict.Result, ""))
 }
 
 // readValues takes a query as Terraform gives it.
@@ -121,14 +121,4 @@ func readValues(ctx context.Context, in io.Reader) (map[string]string, error) {
 		return nil, job.WrongQuery(err)
 	}
 	return values, nil
-}
-
-// toJSON takes only values that always encode.
-func toJSON(value any, indent string) string {
-	var text strings.Builder
-	encoder := json.NewEncoder(&text)
-	encoder.SetEscapeHTML(false)
-	encoder.SetIndent("", indent)
-	_ = encoder.Encode(value)
-	return strings.TrimSpace(text.String())
 }

@@ -12,6 +12,7 @@ import (
 	"github.com/kubestatus/kubestatus/external/internal/hold"
 	"github.com/kubestatus/kubestatus/external/internal/job"
 	"github.com/kubestatus/kubestatus/external/internal/status"
+	"github.com/kubestatus/kubestatus/internal/encode"
 	"github.com/kubestatus/kubestatus/internal/kinds"
 	"github.com/kubestatus/kubestatus/internal/lists"
 )
@@ -85,7 +86,7 @@ func runWait(cmd *cobra.Command, args []string, flags *waitFlags) error {
 	case j.Rules.Absent:
 		return nil
 	case key == "":
-		return printLine(cmd.OutOrStdout(), toJSON(result, "  "))
+		return printLine(cmd.OutOrStdout(), encode.Readable(result, "  "))
 	case result[key] == "":
 		return &explain.Failure{Headline: fmt.Sprintf("%s has no %s.", explain.Subject(j.Rules.Query, j.Source.Kind(), status.Verdict{}), key)}
 	}
