@@ -97,7 +97,8 @@ func send(next http.RoundTripper, request *http.Request) (*http.Response, error)
 		body.stop()
 		return nil, err
 	}
-	state.retryAfter.Store(int64(retryAfter(response.Header.Get("Retry-After"))))
+	// With no pause of its own, the backoff is what Retry-After asks for.
+	state.retryAfter.Store(int64(retryablehttp.DefaultBackoff(0, 0, 0, response)))
 	if date, err := http.ParseTime(response.Header.Get("Date")); err == nil {
 		state.date.Store(date.Unix())
 	}
@@ -118,16 +119,6 @@ func send(next http.RoundTripper, request *http.Request) (*http.Response, error)
 	}
 	response.Body = io.NopCloser(bytes.NewReader(reply))
 	return response, nil
-}
-
-func retryAfter(header string) time.Duration {
-	if seconds, err := strconv.ParseUint(header, 10, 31); err == nil {
-		return time.Duration(seconds) * time.Second
-	}
-	if date, err := http.ParseTime(header); err == nil {
-		return time.Until(date)
-	}
-	return 0
 }
 
 // timedBody restarts the idle timer whenever data comes.
