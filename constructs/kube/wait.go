@@ -51,8 +51,8 @@ type Wait struct {
 	// SkipMoveHold is a MoveTimeout of zero.
 	SkipMoveHold bool
 
-	// AllowUnknown lets a plan go on, with unknown values, when a value that was passed on has gone. Terraform then
-	// destroys whatever an unknown value replaces.
+	// AllowUnknown lets a plan go on, with unknown values, when a value that was passed on has gone, or a first apply
+	// cannot read the cluster. Terraform then destroys whatever an unknown value replaces.
 	AllowUnknown bool
 
 	// NoProvisioner is for where provisioners are forbidden. The wait then shows no progress.

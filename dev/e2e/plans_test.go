@@ -5,6 +5,7 @@ import (
 	"net/http/httptest"
 	"path/filepath"
 	"sync/atomic"
+	"strings"
 	"testing"
 	"time"
 
@@ -41,6 +42,18 @@ func TestUnreadableClusterFailsThePlanButNotTheDestroy(t *testing.T) {
 		labtest.Contains(t, withoutKubeconfig.Fails("plan"), "does not exist")
 		withoutKubeconfig.Destroy()
 	}, moduleOnTofu, constructsOnTerraform)
+}
+
+func TestAdoptedWaitWithNoAccessFailsThePlanOfAnEditToo(t *testing.T) {
+	waitCase{managed: true}.run(t, func(t *testing.T, p *labtest.Project) {
+		p.Balance(lab.Outcome{Addresses: []string{firstIP}})
+		p.Apply()
+		p.Run(p.Binary, "state", "rm", "module.web")
+		p.Write("main.tf", strings.Replace(p.Read("main.tf"), "address ", `cluster = { config_context = "misspelt" }`+"\naddress ", 1))
+		printed := p.Fails("apply", "-auto-approve", "-var=owner=b")
+		labtest.Contains(t, printed, `no context "misspelt"`)
+		labtest.Lacks(t, printed, "Destroying")
+	}, moduleOnTerraform)
 }
 
 func TestLostValueFailsThePlanUnlessAChangeMayBringIt(t *testing.T) {

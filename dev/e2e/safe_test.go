@@ -34,6 +34,8 @@ func TestRuleOutlivesEveryChangeOfItsWait(t *testing.T) {
 		}
 		use()
 		p.InitAndKeepProviders()
+		labtest.Contains(t, withExpiredToken(t, p).Fails("apply", "-auto-approve"), "rejected the credentials")
+		labtest.Contains(t, withEnv(p, "KUBE_CONFIG_PATH=").Fails("apply", "-auto-approve"), "no cluster is configured")
 		p.Apply()
 
 		wait.Ready, wait.Triggers, wait.Fields = true, 1, []kube.Field{{Path: "status.url"}}

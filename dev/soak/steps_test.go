@@ -142,8 +142,8 @@ type outcome struct {
 }
 
 func (r *run) take(s step) outcome {
-	if s.change == adopt && r.Maker == "helm" && (s.way == expired || s.way == restart) {
-		// The helm provider forgets a release that it cannot read, and only a wait that has passed stops such a plan.
+	if s.change == adopt && r.Maker == "helm" && s.way == restart {
+		// The helm provider forgets a release that it cannot read, so this plan is like a first one whose cluster is to come.
 		s.change = nothing
 	}
 	if s.way == restart {

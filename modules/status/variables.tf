@@ -203,7 +203,7 @@ variable "triggers" {
 }
 
 variable "allow_unknown" {
-  description = "Whether a plan goes on, with unknown values, when a value has gone or a depends_on hides the object. The default is to fail it."
+  description = "Whether a plan goes on, with unknown values, when a value has gone, a depends_on hides the object, or a first apply cannot read the cluster. The default is to fail it."
   type        = bool
   default     = null
 }

@@ -82,9 +82,9 @@ func TestPeekSaysWhatIsKnownAndWhenThePlanStops(t *testing.T) {
 		"a failure":        {keys{"field.type": "spec.type", "fail.type": "Load"}, ip, "always", "has failed"},
 		"a misspelt field": {keys{"name": "absent", "field.ip": "spec.clusterIp", "allow_unknown": "true"}, "", "always", "can never have"},
 		"one of a CRD":     {keys{"kind": "Gateway", "field.class": "spec.gatewayClas"}, "", "always", "The schema of Gateway lacks"},
-		"a lasting 403":    {keys{"token": lab.Reader}, "", "passed", "it is forbidden"},
-		"a lasting 503":    {keys{"config_path": s.scripted(always(refuse(http.StatusServiceUnavailable))).kubeconfig}, "", "passed", "503"},
-		"no such context":  {keys{"config_context": "prod"}, "", "passed", `no context "prod"`},
+		"a lasting 403":    {keys{"token": lab.Reader}, "", "always", "it is forbidden"},
+		"a lasting 503":    {keys{"config_path": s.scripted(always(refuse(http.StatusServiceUnavailable))).kubeconfig}, "", "always", "503"},
+		"no such context":  {keys{"config_context": "prod"}, "", "always", `no context "prod"`},
 	} {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
@@ -96,6 +96,28 @@ func TestPeekSaysWhatIsKnownAndWhenThePlanStops(t *testing.T) {
 			p := inSubtest.plan(c.query)
 			labtest.Equal(t, "the IP and the stop", []string{p.value("ip").Str, p.answer["stop"]}, []string{c.ip, c.stop})
 			labtest.Contains(t, p.answer["reason"], c.reason)
+		})
+	}
+}
+
+func TestFirstPlanGoesOnOnlyWithoutWhatItsChangesMayBring(t *testing.T) {
+	s := newSetup(t)
+	for name, c := range map[string]struct {
+		query keys
+		stop  string
+	}{
+		"a kubeconfig": {keys{"config_path": "to-be-written"}, "passed"},
+		"a role":       {keys{"token": lab.Reader}, "passed"},
+		"a login":      {keys{"token": "expired"}, "always"},
+		"any settings": {nil, "always"},
+	} {
+		t.Run(name, func(t *testing.T) {
+			t.Parallel()
+			inSubtest := *s
+			if inSubtest.t = t; c.query == nil {
+				inSubtest = *inSubtest.with("KUBE_CONFIG_PATH=")
+			}
+			labtest.Equal(t, "the stop", inSubtest.plan(c.query, "pending", "inputs_id").answer["stop"], c.stop)
 		})
 	}
 }

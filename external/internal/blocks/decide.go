@@ -15,6 +15,8 @@ type situation struct {
 	// isReplaced, isMoved and isEdited are about the object's own resource: it is created or replaced, it gets an edit
 	// that can move its address, or it gets one that can change its fields.
 	isReplaced, isMoved, isEdited bool
+	// isInState says that this resource is given, and that an earlier apply has made its object.
+	isInState bool
 	// guessChanged is a change of the moving annotations anywhere in a release's values, which may be another object's.
 	triggersChanged, guessChanged bool
 
@@ -48,22 +50,26 @@ type decision struct {
 }
 
 const (
-	mendFirst = "If this apply is what mends that, name that part in after (in Go, After), or apply it first with -target."
-	hasGone   = "An earlier apply passed its values on, and Terraform would destroy whatever an unknown one replaces. To wait all the same, set allow_unknown (in Go, Wait.AllowUnknown).\n  " + mendFirst
+	accessFirst = "If this apply is what brings the access, apply that part first, with -target."
+	mendFirst   = "If this apply is what mends that, name that part in after (in Go, After), or apply it first with -target."
+	hasGone     = "An earlier apply passed its values on, and Terraform would destroy whatever an unknown one replaces. To wait all the same, set allow_unknown (in Go, Wait.AllowUnknown).\n  " + mendFirst
 )
 
 // decide has the rule that a value is unknown only if this plan changes what decides it, because Terraform destroys some
 // resources whose input is unknown.
 func decide(s situation) decision {
-	lacksValues := !s.hasAddresses || !s.hasFields
+	lacksValues, isBlind := !s.hasAddresses || !s.hasFields, s.finding == wait.Unreadable || s.finding == wait.NoLogin
 	switch {
 	case s.isLate:
 		return decision{hidesAll: true, waits: true, restarts: true}
 	case s.finding == wait.Impossible:
 		return decision{waits: true, stop: always}
-	case s.finding == wait.Unreadable:
+	case s.finding == wait.Unreadable && s.isPending && !s.isInState, isBlind && s.allowsUnknown:
 		// A first apply may be about to make the cluster, or the role that may read it.
-		return decision{waits: true, stop: ifPassed, wayOut: "If this apply is what repairs the access, apply that part first, with -target."}
+		return decision{waits: true, stop: ifPassed, wayOut: accessFirst}
+	case isBlind:
+		// Even a new wait may feed what exists.
+		return decision{waits: true, stop: always, wayOut: accessFirst}
 	case s.isReplaced || s.isMoved || s.triggersChanged || s.guessChanged:
 		// After a guess, the gate holds if it finds the object edited.
 		return decision{hidesAll: true, waits: true, restarts: true, holds: !s.isReplaced && (s.isMoved || s.triggersChanged)}

@@ -34,6 +34,10 @@ func TestDecide(t *testing.T) {
 		"one that a change may mend":    {whole(s{finding: wait.Failed, isPending: true}), decision{waits: true}},
 		"a misspelt field, whatever":    {s{finding: wait.Impossible, isPending: true, isReplaced: true, allowsUnknown: true}, decision{waits: true, stop: always}},
 		"no access, whatever is edited": {s{finding: wait.Unreadable, triggersChanged: true, allowsUnknown: true}, decision{waits: true, stop: ifPassed}},
+		"none for a new wait":           {s{finding: wait.Unreadable, isNew: true}, decision{waits: true, stop: always}},
+		"none to an object that exists": {s{finding: wait.Unreadable, isNew: true, isPending: true, isInState: true}, decision{waits: true, stop: always}},
+		"no login, whatever is made":    {s{finding: wait.NoLogin, isNew: true, isPending: true}, decision{waits: true, stop: always}},
+		"a cluster that is to come":     {s{finding: wait.Unreadable, isNew: true, isPending: true}, decision{waits: true, stop: ifPassed}},
 		"a peek in the apply":           {s{isLate: true, finding: wait.Unreadable}, decision{hidesAll: true, waits: true, restarts: true}},
 	} {
 		got := decide(c.situation)

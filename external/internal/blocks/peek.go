@@ -10,6 +10,7 @@ import (
 	"time"
 
 	"github.com/kubestatus/kubestatus/external/internal/cluster"
+	"github.com/kubestatus/kubestatus/external/internal/credentials"
 	"github.com/kubestatus/kubestatus/external/internal/job"
 	"github.com/kubestatus/kubestatus/external/internal/status"
 	"github.com/kubestatus/kubestatus/external/internal/wait"
@@ -100,6 +101,9 @@ func (c *Call) peekInVain(problem error) (map[string]string, error) {
 	rules := status.Compile(query)
 	rules.Recipient = status.ForBlocks
 	peeked := wait.Peeked{Finding: wait.Unreadable, Reason: "The cluster cannot be read: " + strings.TrimSuffix(problem.Error(), ".") + "."}
+	if errors.Is(problem, credentials.ErrNoCluster) {
+		peeked.Finding = wait.NoLogin
+	}
 	return c.answer(rules, peeked, decide(c.situation(rules, peeked)), notes{}, nil)
 }
 
@@ -111,7 +115,7 @@ func (c *Call) situation(rules *status.Rules, peeked wait.Peeked) situation {
 		isLate: !unknown.Clock, allowsUnknown: c.allowsUnknown, isPending: unknown.Pending, isNew: unknown.InputsID, isReplaced: unknown.UID,
 		triggersChanged: unknown.Triggers || c.facts.HasTriggers && unknown.Inputs && !unknown.InputsID,
 		guessChanged:    c.facts.HasGuess && !unknown.Guess && unknown.Inputs && !unknown.InputsID,
-		finding:         peeked.Finding, hasAddresses: hasAddresses,
+		finding:         peeked.Finding, hasAddresses: hasAddresses, isInState: c.facts.hasResource() && !unknown.UID,
 		hasFields: !slices.ContainsFunc(rules.Fields, func(f protocol.Field) bool {
 			_, isThere := peeked.Values[rules.ResultKey(f)]
 			return !isThere

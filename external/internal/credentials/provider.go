@@ -15,6 +15,10 @@ import (
 	"github.com/kubestatus/kubestatus/internal/protocol"
 )
 
+// ErrNoCluster is for settings that name neither a server nor a kubeconfig.
+var ErrNoCluster = errors.New("no cluster is configured: set config_path in the query, or the variable KUBE_CONFIG_PATH. " +
+	"Like the kubernetes provider, a query does not read KUBECONFIG or ~/.kube/config by itself")
+
 // AsProvider finds the cluster that the kubernetes provider would, given the same arguments and environment.
 // It never reads KUBECONFIG or ~/.kube/config unasked: they may point at another cluster.
 //
@@ -72,6 +76,5 @@ func fromSettings(settings protocol.Credentials) (Access, error) {
 		return Access{}, fmt.Errorf("no cluster is configured: there is no current context with a server in %s; "+
 			"check config_path or KUBE_CONFIG_PATH, or set config_context", shown(named))
 	}
-	return Access{}, errors.New("no cluster is configured: set config_path in the query, or the variable KUBE_CONFIG_PATH. " +
-		"Like the kubernetes provider, a query does not read KUBECONFIG or ~/.kube/config by itself")
+	return Access{}, ErrNoCluster
 }

@@ -35,6 +35,8 @@ const (
 	Impossible
 	// Unreadable says nothing of the objects.
 	Unreadable
+	// NoLogin is Unreadable for want of credentials that serve.
+	NoLogin
 )
 
 // Peeked is what one look found.
@@ -68,6 +70,8 @@ func (w Wait) Peek(ctx context.Context) Peeked {
 	switch {
 	case p.fault != nil && p.fault.NotServed:
 		return Peeked{Finding: NotYet, Reason: p.failure(p.verdict).Headline}
+	case p.fault != nil && p.fault.IsLogin:
+		return Peeked{Finding: NoLogin, Reason: p.failure(p.verdict).Error()}
 	case p.fault != nil || p.objects == nil:
 		return Peeked{Finding: Unreadable, Reason: p.failure(p.verdict).Error()}
 	}
