@@ -181,6 +181,10 @@ func (r *run) take(s step) outcome {
 	if signal, isSent := signals[s.way]; isSent {
 		printed, err := r.p.Signal(signal, startsAWait, slices.Concat([]string{"apply", "-json"}, args)...)
 		r.transcript, o.isGreen = r.transcript+printed, err == nil
+		if !gjson.Valid(r.p.Read("terraform.tfstate")) {
+			// The local backend empties the file before each write, and a kill has come in between.
+			r.p.Write("terraform.tfstate", r.p.Read("terraform.tfstate.backup"))
+		}
 		if r.Maker == "helm" && s.way != interrupt && err != nil {
 			// The upgrade may have gone in unrecorded. The provider never reads values back, so only a new one replaces them.
 			r.set("owner", fmt.Sprint("after-", r.edits))
