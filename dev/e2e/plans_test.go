@@ -44,11 +44,15 @@ func TestUnreadableClusterFailsThePlanButNotTheDestroy(t *testing.T) {
 	}, moduleOnTofu, constructsOnTerraform)
 }
 
-func TestAdoptedWaitWithNoAccessFailsThePlanOfAnEditToo(t *testing.T) {
+func TestWaitThatIsAdoptedBesideAnEditKeepsTheRule(t *testing.T) {
 	waitCase{managed: true}.run(t, func(t *testing.T, p *labtest.Project) {
 		p.Balance(lab.Outcome{Addresses: []string{firstIP}})
 		p.Apply()
+		// After an update, Terraform owns the server's defaults too.
+		p.Apply("-var=owner=c")
 		p.Run(p.Binary, "state", "rm", "module.web")
+		labtest.Equal(t, "the rule's change", p.Plan("-var=owner=b")["terraform_data.rule"], "")
+
 		p.Write("main.tf", strings.Replace(p.Read("main.tf"), "address ", `cluster = { config_context = "misspelt" }`+"\naddress ", 1))
 		printed := p.Fails("apply", "-auto-approve", "-var=owner=b")
 		labtest.Contains(t, printed, `no context "misspelt"`)

@@ -8,7 +8,6 @@ import (
 	"github.com/tidwall/gjson"
 
 	"github.com/kubestatus/kubestatus/external/internal/status"
-	"github.com/kubestatus/kubestatus/internal/lists"
 	"github.com/kubestatus/kubestatus/internal/protocol"
 	"github.com/kubestatus/kubestatus/internal/spelling"
 )
@@ -46,10 +45,7 @@ func (f facts) hasResource() bool { return len(f.Wanted) > 0 || f.Unknown.Wanted
 // editsMovingParts reports whether applying the resource would change the moving parts that the object has now.
 func (f facts) editsMovingParts(object status.Object) bool {
 	return f.Unknown.Wanted || slices.ContainsFunc(f.Wanted, func(w wanted) bool {
-		annotations := lists.Filter(protocol.MovingAnnotations(), func(name string) bool {
-			return w.Annotations[name] != nil || !slices.Contains(protocol.ControllersAnnotations(), name)
-		})
-		return w.differs(object, "spec", w.Spec, protocol.MovingSpecFields()) || w.differs(object, "metadata.annotations", w.Annotations, annotations)
+		return w.differs(object, "spec", w.Spec, protocol.MovingSpecFields()) || w.differs(object, "metadata.annotations", w.Annotations, protocol.MovingAnnotations())
 	})
 }
 
@@ -63,8 +59,14 @@ func (w wanted) differs(object status.Object, path string, members map[string]js
 		if member, isWanted := byFold[spelling.Fold(name)]; isWanted {
 			return !includes(live[name], member)
 		}
-		return live[name].Exists() && w.wrote(object, "f:"+strings.ReplaceAll(path, ".", ".f:"), name)
+		return live[name].Exists() && !mayBeFilledIn(name, live[name]) && w.wrote(object, "f:"+strings.ReplaceAll(path, ".", ".f:"), name)
 	})
+}
+
+// mayBeFilledIn is true of what the cluster sets by itself. kubernetes_manifest sends that back in each update, and then owns it.
+func mayBeFilledIn(name string, value gjson.Result) bool {
+	return slices.Contains([]string{"ipFamilies", "ipFamilyPolicy", "loadBalancerClass", "ingressClassName"}, name) ||
+		name == "type" && value.Str == "ClusterIP" || slices.Contains(protocol.ControllersAnnotations(), name)
 }
 
 // wrote tells a member that the resource has removed from one that a default, a webhook or somebody else has added.

@@ -13,7 +13,7 @@ func TestWantedPartsAreComparedWithTheLiveOnes(t *testing.T) {
 	live := func(operation string) status.Object {
 		return status.NewObject(`{"spec": {"type": "LoadBalancer", "ipFamilies": ["IPv4"], "loadBalancerClass": "by-a-webhook", "addresses": [{"type": "IPAddress", "value": "1"}]},
 			"metadata": {"annotations": {"metallb.io/address-pool": "a", "kube-vip.io/loadbalancerIPs": "b", "cloud.google.com/l4-rbs": "by-another"}, "managedFields": [
-				{"operation": "` + operation + `", "fieldsV1": {"f:spec": {"f:type": {}}, "f:metadata": {"f:annotations": {"f:metallb.io/address-pool": {}}}}},
+				{"operation": "` + operation + `", "fieldsV1": {"f:spec": {"f:type": {}, "f:ipFamilies": {}, "f:loadBalancerClass": {}}, "f:metadata": {"f:annotations": {"f:metallb.io/address-pool": {}}}}},
 				{"operation": "Update", "fieldsV1": {"f:metadata": {"f:annotations": {"f:cloud.google.com/l4-rbs": {}}}}}]}}`)
 	}
 	for text, want := range map[string]bool{
