@@ -4,8 +4,8 @@ import (
 	"net/http"
 	"net/http/httptest"
 	"path/filepath"
+	"regexp"
 	"sync/atomic"
-	"strings"
 	"testing"
 	"time"
 
@@ -46,15 +46,24 @@ func TestUnreadableClusterFailsThePlanButNotTheDestroy(t *testing.T) {
 
 func TestWaitThatIsAdoptedBesideAnEditKeepsTheRule(t *testing.T) {
 	waitCase{managed: true}.run(t, func(t *testing.T, p *labtest.Project) {
+		first := p.Read("main.tf")
+		edit := func(pattern, text string) {
+			p.Write("main.tf", regexp.MustCompile(pattern).ReplaceAllString(first, text))
+		}
 		p.Balance(lab.Outcome{Addresses: []string{firstIP}})
 		p.Apply()
-		// After an update, Terraform owns the server's defaults too.
-		p.Apply("-var=owner=c")
+		// After an update, Terraform also owns the server's defaults, and what a webhook has added.
+		p.Object(lab.Service, "web").Patch(`{"metadata": {"annotations": {"metallb.io/address-pool": "a"}}}`)
+		edit(`ports =`, `publishNotReadyAddresses = true, ports =`)
+		p.Apply()
 		p.Run(p.Binary, "state", "rm", "module.web")
-		labtest.Equal(t, "the rule's change", p.Plan("-var=owner=b")["terraform_data.rule"], "")
 
-		p.Write("main.tf", strings.Replace(p.Read("main.tf"), "address ", `cluster = { config_context = "misspelt" }`+"\naddress ", 1))
-		printed := p.Fails("apply", "-auto-approve", "-var=owner=b")
+		for removed, want := range map[string]string{`^$`: "", `"[^"]*-scheme" = var.scheme,`: "replace", `, annotations = {.*?}`: "replace"} {
+			edit(removed, "")
+			labtest.Equal(t, "the rule's change without "+removed, p.Plan()["terraform_data.rule"], want)
+		}
+		edit(`address +=`, "cluster = { config_context = \"misspelt\" }\naddress =")
+		printed := p.Fails("apply", "-auto-approve")
 		labtest.Contains(t, printed, `no context "misspelt"`)
 		labtest.Lacks(t, printed, "Destroying")
 	}, moduleOnTerraform)

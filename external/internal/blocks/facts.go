@@ -25,6 +25,8 @@ type facts struct {
 		Inputs   bool
 		// UID is that of the object's own resource.
 		UID, Wanted, Triggers, Guess bool
+		// Annotations are those of a manifest's object, which are known unless the manifest's own are edited.
+		Annotations bool
 	}
 	HasTriggers bool `json:"has_triggers"`
 	// HasGuess says that the inputs have the moving annotations in a release's values.
@@ -45,12 +47,13 @@ func (f facts) hasResource() bool { return len(f.Wanted) > 0 || f.Unknown.Wanted
 // editsMovingParts reports whether applying the resource would change the moving parts that the object has now.
 func (f facts) editsMovingParts(object status.Object) bool {
 	return f.Unknown.Wanted || slices.ContainsFunc(f.Wanted, func(w wanted) bool {
-		return w.differs(object, "spec", w.Spec, protocol.MovingSpecFields()) || w.differs(object, "metadata.annotations", w.Annotations, protocol.MovingAnnotations())
+		return w.differs(object, "spec", w.Spec, protocol.MovingSpecFields(), true) ||
+			w.differs(object, "metadata.annotations", w.Annotations, protocol.MovingAnnotations(), w.IsTyped || f.Unknown.Annotations)
 	})
 }
 
 // differs compares the members at a path that have those names.
-func (w wanted) differs(object status.Object, path string, members map[string]json.RawMessage, names []string) bool {
+func (w wanted) differs(object status.Object, path string, members map[string]json.RawMessage, names []string, mayRemove bool) bool {
 	live, byFold := object.JSON.Get(path).Map(), map[string]gjson.Result{}
 	for name, member := range members {
 		byFold[spelling.Fold(name)] = gjson.ParseBytes(member)
@@ -59,7 +62,7 @@ func (w wanted) differs(object status.Object, path string, members map[string]js
 		if member, isWanted := byFold[spelling.Fold(name)]; isWanted {
 			return !includes(live[name], member)
 		}
-		return live[name].Exists() && !mayBeFilledIn(name, live[name]) && w.wrote(object, "f:"+strings.ReplaceAll(path, ".", ".f:"), name)
+		return mayRemove && live[name].Exists() && !mayBeFilledIn(name, live[name]) && w.wrote(object, "f:"+strings.ReplaceAll(path, ".", ".f:"), name)
 	})
 }
 

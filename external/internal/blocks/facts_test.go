@@ -29,6 +29,8 @@ func TestWantedPartsAreComparedWithTheLiveOnes(t *testing.T) {
 	} {
 		var w wanted
 		labtest.Must(t, json.Unmarshal([]byte(text), &w))
-		labtest.Equal(t, text, facts{Wanted: []wanted{w}}.editsMovingParts(live(map[bool]string{true: "Update", false: "Apply"}[w.IsTyped])), want)
+		f := facts{Wanted: []wanted{w}}
+		f.Unknown.Annotations = !w.IsTyped
+		labtest.Equal(t, text, f.editsMovingParts(live(map[bool]string{true: "Update", false: "Apply"}[w.IsTyped])), want)
 	}
 }

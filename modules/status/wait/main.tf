@@ -51,15 +51,16 @@ locals {
   # A conditional turns its 1 into "1" only once the type of its other side is known, and an unknown key hides that type.
   # Everything is known in an apply, so only the peek, which runs in the plan, can keep these facts.
   unknown = { for name, text in {
-    constant  = ""
-    clock     = timestamp()
-    pending   = data.external.pending.id
-    inputs_id = terraform_data.inputs.id
-    inputs    = terraform_data.inputs.output
-    uid       = jsonencode(try(var.resource.object.metadata.uid, var.resource.metadata[0].uid, null))
-    wanted    = jsonencode(local.wanted)
-    triggers  = jsonencode(var.triggers)
-    guess     = jsonencode(var.guess)
+    constant    = ""
+    clock       = timestamp()
+    pending     = data.external.pending.id
+    inputs_id   = terraform_data.inputs.id
+    inputs      = terraform_data.inputs.output
+    uid         = jsonencode(try(var.resource.object.metadata.uid, var.resource.metadata[0].uid, null))
+    annotations = jsonencode(try(var.resource.object.metadata.annotations, null))
+    wanted      = jsonencode(local.wanted)
+    triggers    = jsonencode(var.triggers)
+    guess       = jsonencode(var.guess)
   } : name => (true ? 1 : { "" = "" }[substr(nonsensitive(sensitive(text)), 0, 0)]) != "1" }
 }
 
