@@ -163,8 +163,10 @@ func TestCheckHoldsForAnEditFromBeforeThePlan(t *testing.T) {
 	nextSecond()
 	p := s.plan(keys{"move_timeout": "1h"})
 	p.provisioner(blocks.Owed).says("still has its address from before the edit")
-	// Its plans would have seen the edit if it had been a moving one.
-	s.plan(keys{"move_timeout": "1h", "facts": `{"unknown": {"clock": true}, "wanted": [{}]}`}).read(blocks.Read).exits(exitHeld)
+	// Its plans would have seen the edit if it had been a moving one, but not those of a new wait, which has a gate.
+	ofResource := s.plan(keys{"move_timeout": "1h", "facts": `{"unknown": {"clock": true}, "wanted": [{}]}`})
+	ofResource.read(blocks.Read).exits(exitHeld)
+	ofResource.provisioner(blocks.Gate).says("still has its address from before the edit")
 
 	longAgo := p.with(keys{"move_timeout": "1ms", "timeout": "2s"})
 	service.Warn("Unrelated", "this has been so for long")

@@ -78,7 +78,8 @@ func (c planEvidence) DoubtOf(object status.Object, now status.Baseline, ahead t
 	d := &hold.Doubt{Has: hold.OldAddress, Edited: planned.Edited.Add(ahead), Since: planned.Edited, AnyWarning: c.Step == Owed}
 	if before != nil && now.HasAddressOf(before.Baseline) {
 		d.Edited, d.Since = moved, before.Seen
-	} else if c.notes.SeesEdits && c.Step != Owed {
+	} else if c.notes.SeesEdits && c.Step == Read {
+		// A wait that is new has seen none, and has a gate.
 		d.Edited = time.Time{}
 	}
 	return d
