@@ -157,10 +157,10 @@ func TestNewClusterNeedNotAnswerAtPlan(t *testing.T) {
 	}, moduleOnTerraform, constructsOnTofu)
 }
 
-func TestFirstApplyGoesOnToTheGate(t *testing.T) {
+func TestFirstApplyThatMayBringTheRoleGoesOnToTheGate(t *testing.T) {
 	waitCase{}.run(t, func(t *testing.T, p *labtest.Project) {
 		p.Service("web", firstIP)
-		withExpiredToken(t, p).Terraform("plan", "-out=plan")
+		withEnv(p, "KUBE_TOKEN="+lab.Reader).Terraform("plan", "-out=plan")
 		p.Apply("plan")
 		labtest.Equal(t, "ip", p.Output("ip").Str, firstIP)
 		p.MustBeSettled()

@@ -139,7 +139,7 @@ func TestReleaseOfAnotherStateIsTakenOverOnlyWhenAsked(t *testing.T) {
 			labtest.Contains(t, p.Fails("apply", "-auto-approve"), "/web exists, and this state did not install it")
 		}
 		// The plan cannot look, and the apply can.
-		withEnv(p, "KUBE_TOKEN=expired").Terraform("plan", "-out=plan")
+		withEnv(p, "KUBE_TOKEN="+lab.Reader).Terraform("plan", "-out=plan")
 		labtest.Contains(t, p.Fails("apply", "plan"), "/web exists, and this state did not install it")
 		p.Destroy()
 		labtest.Equal(t, "their values", installedValues(t, p), `{"theirs":"made-up"}`)
